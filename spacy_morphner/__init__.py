@@ -1,0 +1,1 @@
+"""Named entity recognition for morphologically rich languages, as a spaCy component."""

@@ -1,0 +1,1 @@
+"""The averaged perceptron: arrays in, arrays out, and no spaCy."""

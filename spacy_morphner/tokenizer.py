@@ -1,0 +1,111 @@
+"""One regular expression that splits text, behind spaCy's compiled cache of seen words."""
+
+import re
+import unicodedata
+from functools import cache
+from typing import Any
+
+import spacy
+from spacy.language import Language
+from spacy.tokenizer import Tokenizer
+from spacy.vocab import Vocab
+
+from .errors import InputError
+from .languages import conventions
+from .text import APOSTROPHES, INVISIBLE, upper
+
+TOKENIZER = "spacy_morphner.Tokenizer.v1"
+# Inflection makes most words rare, so spaCy's default of 10,000 would miss often.
+_CACHE_SIZE = 1_000_000
+
+
+def spacy_language(lang: str) -> str:
+    """The code under which spaCy runs a language: its own, or `xx` where spaCy lacks it."""
+    if not re.fullmatch("[a-z]{2,3}", lang):
+        raise InputError(f"{lang!r} is not a language code. Give one such as tr, cs or hu.")
+    try:
+        return spacy.util.get_lang_class(lang).lang or "xx"
+    except ImportError:
+        return "xx"
+
+
+def blank(lang: str) -> Language:
+    """An empty pipeline with our tokenizer."""
+    config = {"nlp": {"tokenizer": {"@tokenizers": TOKENIZER}}}
+    return spacy.blank(spacy_language(lang), config=config)
+
+
+@cache
+def abbreviations(lang: str) -> frozenset[str]:
+    """Words that keep their full stop, with it, as they may be typed."""
+    stock = spacy.util.get_lang_class(spacy_language(lang)).Defaults.tokenizer_exceptions or {}
+    words = {
+        word
+        for word, tokens in stock.items()
+        if len(tokens) == 1 and word.endswith(".") and word[0].isalpha() and len(word) > 2
+    }
+    for word in conventions(lang).abbreviations.split():
+        title = upper(word[0], lang) + word[1:]
+        # Czech degrees end in Dr or Sc: MUDr., CSc.
+        degree = upper(word[:-2], lang) + word[-2:].title()
+        words |= {f"{form}." for form in (word, title, degree, degree[:2].title() + degree[2:])}
+    words |= {upper(word, lang) for word in words}
+    return frozenset(words | {unicodedata.normalize("NFD", word) for word in words})
+
+
+@cache
+def _characters(category: str) -> str:
+    """The inside of a character class for a Unicode category, since `re` has no \\p."""
+    return "".join(
+        c for c in map(chr, range(0x2E00)) if unicodedata.category(c).startswith(category)
+    )
+
+
+@cache
+def token_pattern(lang: str) -> re.Pattern[str]:
+    """Matches each token of a text in turn, and no whitespace."""
+    rules = conventions(lang)
+    mark = f"[{_characters('M')}\ufe0f]"
+    inner = f"[\\w{_characters('M')}{INVISIBLE}\u200c\u200d]"
+    run = f"\\w{inner}*+"
+    capital = f"[{_characters('Lu')}]"
+    letter = f"[^\\W\\d_]{mark}*+"
+    apostrophe = f"[{APOSTROPHES}]"
+    listed = "|".join(map(re.escape, sorted(abbreviations(lang), key=lambda a: (-len(a), a))))
+    ordinal = f"(?:\\d{{1,{rules.ordinal_digits}}}|[IVX]{{1,5}})\\.(?![\\d.])"
+    # A full stop joins the parts of a host name, but not two sentences typed without a space.
+    link = f"[&{re.escape(rules.joiners)}]|\\.(?!{capital}|\\d)|(?<=\\d)[.,:/](?=\\d)|-(?=\\d)(?<!\\d-)"
+    stem = "|".join(
+        [
+            r"[\w.+-]{1,64}@\w[\w-]*+(?:\.\w[\w-]*+)+",
+            f"(?=[^\\s.]{{1,15}}\\.)(?:(?:{letter}\\.){{2,}}+(?:{letter}(?!\\w))?"
+            f"|(?:{listed or '(?!)'}|{capital}{mark}*+\\.|{ordinal})(?![a-z.]))",
+            r"\d{1,4}-\d\d-\d{2,4}(?!\w)",
+            f"(?:(?<!\\S)[-+](?=\\d)|(?<!\\w)[#@])?{run}(?:(?:{link}){run})*+",
+        ]
+    )
+    tail = f"(?:[{APOSTROPHES}{re.escape(rules.joiners)}]{run})*+"
+    return re.compile(
+        "|".join(
+            [
+                r"\w++(?!\S)",
+                r"(?:(?:https?|ftp)://|www\.|\w[\w.-]{0,64}\.[a-z]{2,6}/)[^\s<>\"'’]*[\w/=#]"
+                + tail,
+                f"(?:{stem}){tail}",
+                f'(?<=[)\\]"”»%]){apostrophe}{run}',
+                r"\.{2,}|-{2,}",
+                f"[\U0001f1e6-\U0001f1ff]{{2}}|\\S(?:{mark}|[\U0001f3fb-\U0001f3ff]|\u200d\\S)*+",
+            ]
+        )
+    )
+
+
+class PatternTokenizer(Tokenizer):
+    """spaCy splits at whitespace and caches; each match of the pattern is then one "infix"."""
+
+    def __init__(self, vocab: Vocab, pattern: re.Pattern[str]) -> None:
+        super().__init__(vocab, rules={}, infix_finditer=pattern.finditer)
+        self.max_cache_size = _CACHE_SIZE
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.vocab, self.infix_finditer.__self__)

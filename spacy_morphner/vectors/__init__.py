@@ -1,0 +1,1 @@
+"""Word vectors: learning, reading and clustering them."""
