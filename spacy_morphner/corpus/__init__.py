@@ -1,0 +1,20 @@
+"""Labelled corpora: every format that we read becomes a list of spaCy `Doc`s."""
+
+from .annotation import NESTED
+from .examples import hold_out, make_example, make_raw_example
+from .options import ReadOptions
+from .reading import read_corpus, read_with_report
+from .report import Report
+from .writing import write_corpus
+
+__all__ = [
+    "NESTED",
+    "ReadOptions",
+    "Report",
+    "hold_out",
+    "make_example",
+    "make_raw_example",
+    "read_corpus",
+    "read_with_report",
+    "write_corpus",
+]

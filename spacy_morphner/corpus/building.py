@@ -1,0 +1,73 @@
+"""From a reader's passages to documents."""
+
+from collections.abc import Iterable, Iterator
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from .alignment import align
+from .annotation import outermost, set_entities, set_sentences
+from .passages import Entity, NewDocument, Passage, Text, Tokens
+from .report import Source, quote
+
+
+def relabelled(entities: list[Entity], source: Source) -> list[Entity]:
+    """Entities under the labels asked for, without repeats."""
+    source.report.labels.update(entity.label for entity in entities)
+    renamed = (
+        Entity(start, end, new)
+        for start, end, label in entities
+        if (new := source.options.relabel(label))
+    )
+    return list(dict.fromkeys(renamed))
+
+
+def build_docs(passages: Iterable[Passage], nlp: Language, source: Source) -> Iterator[Doc]:
+    documents: list[list[Text | Tokens]] = [[]]
+    for passage in passages:
+        if isinstance(passage, NewDocument):
+            documents.append([])
+        else:
+            documents[-1].append(passage)
+    if len(documents) == 1:
+        sentences, size = documents[0], source.options.group
+        documents = [sentences[i : i + size] for i in range(0, len(sentences), size)]
+    for document in documents:
+        parts = [part for passage in document if (part := _tokens(passage, nlp, source)).words]
+        if parts:
+            yield _join(parts, nlp)
+
+
+def _tokens(passage: Text | Tokens, nlp: Language, source: Source) -> Tokens:
+    # Labels go first, so that a dropped entity neither hides another nor counts as misaligned.
+    passage.entities = relabelled(passage.entities, source)
+    if isinstance(passage, Tokens):
+        return passage
+    tokens = align(passage, nlp, source)
+    tokens.entities = list(dict.fromkeys(tokens.entities))
+    for start, end, label in outermost(tokens.entities)[1]:
+        name = quote(" ".join(tokens.words[start : min(end, start + 20)]))
+        source.report.crossing.append(f"{source.place(passage.line)}: {name} ({label})")
+    return tokens
+
+
+def _join(parts: list[Tokens], nlp: Language) -> Doc:
+    words: list[str] = []
+    spaces: list[bool] = []
+    entities: list[Entity] = []
+    unknown: list[tuple[int, int]] = []
+    sentences: list[int] = []
+    for part in parts:
+        at = len(words)
+        if spaces:
+            spaces[-1] = True
+        words += part.words
+        spaces += part.spaces
+        entities += [Entity(at + start, at + end, label) for start, end, label in part.entities]
+        unknown += [(at + start, at + end) for start, end in part.unknown]
+        sentences += [at + start for start in part.sentences or ()]
+    doc = Doc(nlp.vocab, words=words, spaces=spaces)
+    set_entities(doc, entities, unknown)
+    if sentences:
+        set_sentences(doc, sentences)
+    return doc

@@ -1,0 +1,32 @@
+"""spaCy's own `.spacy` files."""
+
+from collections.abc import Iterable
+
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+
+from ..errors import InputError
+from .annotation import all_entities, set_entities, unknown_stretches
+from .building import relabelled
+from .report import Source
+
+
+def read_docbin(source: Source, nlp: Language) -> list[Doc]:
+    """The documents, with all that they hold besides entities."""
+    try:
+        docs = list(DocBin().from_bytes(source.path.read_bytes()).get_docs(nlp.vocab))
+        found = [(doc, all_entities(doc)) for doc in docs if doc.text]
+    # spaCy checks nothing here, so damage surfaces as any kind of error.
+    except Exception as error:
+        raise InputError(
+            f"{source.path}: cannot be read as a spaCy DocBin. Check that it is whole, "
+            "or convert the corpus again."
+        ) from error
+    for doc, entities in found:
+        if (changed := relabelled(entities, source)) != entities:
+            set_entities(doc, changed, unknown_stretches(doc))
+    return [doc for doc, _ in found]
+
+
+def docbin_bytes(docs: Iterable[Doc]) -> bytes:
+    return DocBin(docs=docs).to_bytes()

@@ -1,0 +1,135 @@
+"""Finding which columns of a file hold the tokens and the tags."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from ..errors import InputError
+from .report import Source
+from .tags import is_tag, parse_tags
+
+MAX_COLUMNS = 1000
+_SAMPLE = 5000
+DOCUMENT_MARK = re.compile(r"\s*[-=]?-DOCSTART-|#\s*newdoc\b", re.IGNORECASE)
+# CoNLL-U treebanks keep the tag among the attributes of their last column.
+MISC_TAG = re.compile(r"(?:^|\|)(?:NER?|name)=([^|]+)")
+ROW_NUMBER = re.compile(r"\d+(?:[-.]\d+)?")
+_DECLARATION = re.compile(r"#\s*global\.columns\s*=(.*)")
+_TOKEN_NAME = re.compile("form|words?|tokens?|text", re.IGNORECASE)
+_ENTITY_NAME = re.compile(r"(?:\w+:)?(?:ner?|entity|bio|iob2?)(?:[ _-]?tags?)?", re.IGNORECASE)
+_TAG_NAME = re.compile("tags?|labels?|class", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Layout:
+    token: int
+    tag: int
+    width: int
+    numbered: bool
+    """The first column counts the tokens of a sentence."""
+    in_misc: bool
+    header: int
+    """The number of the line that names the columns, or 0."""
+
+
+def split_row(line: str) -> list[str]:
+    """Cells of a line. Only tabs or plain spaces part them: a token may hold a no-break space."""
+    line = line.rstrip()
+    if "\t" not in line:
+        return [cell for cell in line.split(" ") if cell]
+    cells = line.split("\t")
+    return [cell.strip(" ") for cell in cells] if " " in line else cells
+
+
+def find_layout(lines: list[str], source: Source) -> Layout | None:
+    """None for a file with no rows."""
+    names: list[str] = []
+    rows: list[list[str]] = []
+    hashed: list[list[str]] = []
+    first = 0
+    for number, line in enumerate(lines, 1):
+        if declared := _DECLARATION.match(line):
+            names = declared[1].split()
+        elif line.strip() and not DOCUMENT_MARK.match(line):
+            cells = split_row(line)
+            if not line.lstrip(" ").startswith("#"):
+                first = first or number
+                rows.append(cells)
+            elif len(cells) > 1 and is_tag(cells[-1]):
+                hashed.append(cells)
+            if len(rows) == _SAMPLE:
+                break
+    header = first if rows and _is_header(rows[0]) else 0
+    if header:
+        names = rows.pop(0)
+    rows = rows or hashed
+    if not rows:
+        return None
+    # Rows that lack their tag must not decide the width.
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    width = widths.most_common(1)[0][0] if widths else 2
+    if width > MAX_COLUMNS:
+        raise InputError(
+            f"{source.place(first)}: more than {MAX_COLUMNS:,} columns. Put one token on a line."
+        )
+    rows = [row for row in rows if len(row) == width]
+    columns = list(zip(*rows, strict=True))
+    numbered = width > 2 and _counts_tokens(columns[0])
+    token = next((i for i, name in enumerate(names) if _TOKEN_NAME.fullmatch(name)), int(numbered))
+    tag = _tag_column(columns, names, token, numbered, source)
+    in_misc = tag is None and numbered and any(MISC_TAG.search(line) for line in map(_last, lines))
+    if tag is None and not in_misc and columns:
+        raise InputError(
+            f"{source.place(first or 1)}: no column holds tags such as O and B-PER. Put a token "
+            "and its tag on each line, parted by a tab, or name the column with --tag-column."
+        )
+    return Layout(token, width - 1 if tag is None else tag, width, numbered, in_misc, header)
+
+
+def _last(line: str) -> str:
+    return line.rpartition("\t")[2]
+
+
+def _is_header(cells: list[str]) -> bool:
+    cells = [cell.strip('"') for cell in cells]
+    named = any(_TOKEN_NAME.fullmatch(cell) for cell in cells) and any(
+        _ENTITY_NAME.fullmatch(cell) or _TAG_NAME.fullmatch(cell) for cell in cells
+    )
+    return named and not any(map(is_tag, cells))
+
+
+def _counts_tokens(column: tuple[str, ...]) -> bool:
+    numbers = sum(ROW_NUMBER.fullmatch(cell) is not None for cell in column)
+    return numbers > 0.9 * len(column) and not {"0", "1"}.isdisjoint(column)
+
+
+def _tag_column(
+    columns: list[tuple[str, ...]], names: list[str], token: int, numbered: bool, source: Source
+) -> int | None:
+    if source.options.tag_column:
+        return source.options.tag_column - 1
+    named = [i for i, name in enumerate(names) if _ENTITY_NAME.fullmatch(name)]
+    if len(named) == 1:
+        return named[0]
+    found = [i for i in range(token + 1, len(columns)) if _holds_tags(Counter(columns[i]))]
+    # CoNLL 2003 has phrase chunks, in the same scheme, before its entities.
+    found = [i for i in found if {"B-NP", "I-NP", "B-VP", "I-VP"}.isdisjoint(columns[i])] or found
+    # Universal NER may keep a corpus's original tags after its own.
+    if numbered and len(columns) == 5 and 2 in found:
+        return 2
+    if len({columns[i] for i in found}) > 1:
+        raise InputError(
+            f"{source.path}: columns {' and '.join(str(i + 1) for i in found)} hold different "
+            "tags. Choose one with --tag-column."
+        )
+    if found:
+        return found[-1]
+    # Bare labels look like any word, so a file with few tokens outside entities ends up here.
+    last = columns[-1] if columns else ()
+    labelled = "O" in last or (len(columns) == 2 and all(c.isupper() or c == "-" for c in last))
+    return len(columns) - 1 if last and labelled else None
+
+
+def _holds_tags(cells: Counter[str]) -> bool:
+    tags = parse_tags(cells, bare=False)
+    return any(map(is_tag, tags)) and 2 * sum(cells[tag] for tag in tags) > cells.total()

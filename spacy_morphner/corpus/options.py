@@ -1,0 +1,50 @@
+"""How a corpus is to be read."""
+
+from dataclasses import dataclass, field
+
+from ..errors import InputError
+from .labels import supertype
+
+FORMATS = ("columns", "brackets", "muc", "cnec", "jsonl", "brat", "spacy")
+LEVELS = ("type", "supertype")
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Every field is plain JSON, so that a config can hold it."""
+
+    format: str | None = None
+    """One of `FORMATS`; by default each file's name and content decide."""
+    encoding: str = "utf-8-sig"
+    skip_bad: bool = False
+    """Skip and count malformed sentences instead of stopping at the first."""
+    group: int = 100
+    """Sentences in a document, where a file marks no documents."""
+    level: str = "type"
+    label_map: dict[str, str] = field(default_factory=dict)
+    drop_labels: list[str] = field(default_factory=list)
+    tag_column: int | None = None
+    """Counted from 1; by default the header or the content decides."""
+    cut_tokens: bool = False
+    """Cut a token where an entity starts or ends inside it, instead of leaving it unannotated."""
+
+    def __post_init__(self) -> None:
+        if self.format not in (None, *FORMATS):
+            raise InputError(f"{self.format!r} is no corpus format. Use {', '.join(FORMATS)}.")
+        if self.level not in LEVELS:
+            raise InputError(f"{self.level!r} is no label level. Use {' or '.join(LEVELS)}.")
+        if self.group < 1:
+            raise InputError(f"group is {self.group}. Put at least 1 sentence in a document.")
+        if self.tag_column is not None and self.tag_column < 2:
+            raise InputError(
+                f"The tag column is {self.tag_column}, but tags follow tokens: use 2+."
+            )
+        if not all(self.label_map.values()):
+            raise InputError("A label is mapped to nothing. Use --drop-label to remove one.")
+
+    def relabel(self, label: str) -> str | None:
+        """The label to use for one in the file, or None to drop its entity."""
+        general = supertype(label) if self.level == "supertype" else label
+        if label in self.drop_labels or general in self.drop_labels:
+            return None
+        return self.label_map.get(label) or self.label_map.get(general, general)

@@ -1,0 +1,65 @@
+"""What reading a corpus found wrong with it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NoReturn
+
+from ..errors import InputError
+from .options import ReadOptions
+
+
+class Malformed(Exception):
+    """A fault in one sentence or record. The message names the remedy; the reader adds the place."""
+
+
+def quote(text: object) -> str:
+    """Users' text for a message, cut to fit a line."""
+    shown = repr(text[:200] if isinstance(text, str) else text)
+    return shown if len(shown) <= 60 else f"{shown[:57]}..."
+
+
+@dataclass
+class Report:
+    """Each list holds one message a case, starting with its file and line."""
+
+    formats: dict[str, str] = field(default_factory=dict)
+    """The format of each file that was read."""
+    labels: set[str] = field(default_factory=set)
+    """As the files spell them, before mapping."""
+    skipped: list[str] = field(default_factory=list)
+    misaligned: list[str] = field(default_factory=list)
+    crossing: list[str] = field(default_factory=list)
+    unopened: list[str] = field(default_factory=list)
+    """Entities that start with an inside tag: normal in IOB1, a slip in other schemes."""
+
+    def warnings(self) -> list[str]:
+        """A line for each way in which annotation was lost."""
+        kinds = {
+            "Malformed sentences skipped": self.skipped,
+            "Entities that cut a token, left unannotated (--cut-tokens keeps them)": self.misaligned,
+            "Entities that cross another, left unannotated": self.crossing,
+        }
+        return [f"{kind}: {len(at):,}. First: {at[0]}" for kind, at in kinds.items() if at]
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file being read."""
+
+    path: Path
+    options: ReadOptions
+    report: Report
+
+    def place(self, line: int) -> str:
+        return f"{self.path}:{line}"
+
+    def reject(self, line: int, fault: Malformed) -> None:
+        """Stop at a malformed sentence, or count it if such sentences are to be skipped."""
+        message = f"{self.place(line)}: {fault}"
+        if not self.options.skip_bad:
+            raise InputError(f"{message} Or skip such sentences with --skip-bad.") from None
+        self.report.skipped.append(message)
+
+    def refuse(self, line: int, message: str) -> NoReturn:
+        """Stop at a fault that skipping a sentence would not mend."""
+        raise InputError(f"{self.place(line)}: {message}")
