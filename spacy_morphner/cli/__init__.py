@@ -19,6 +19,7 @@ COMMANDS = (
     "ablate",
     "explain",
     "names",
+    "package",
     "serve",
 )
 

@@ -1,9 +1,39 @@
 """Options that several commands share."""
 
-from typing import Annotated
+import json
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
+
+from ..errors import InputError
 
 Lang = Annotated[str, typer.Option("--lang", help="Language code, such as tr, cs or hu.")]
 Encoding = Annotated[str, typer.Option("--encoding", help="Encoding of the text files.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Seed = Annotated[int | None, typer.Option("--seed", min=0, max=2**32 - 1, help="By default 0.")]
+Dev = Annotated[Path | None, typer.Option("--dev", help="By default, the corpus's last tenth.")]
+Model = Annotated[
+    str | None,
+    typer.Option("--model", help="A pipeline's folder or name. By default, the ready Turkish one."),
+]
+Overrides = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change the config: training.max_epochs=10."),
+]
+NameLists = Annotated[list[Path] | None, typer.Option("--names", help="A list of names.")]
+
+
+def parse_overrides(rules: list[str] | None) -> dict[str, Any]:
+    overrides = {}
+    for rule in rules or ():
+        key, equals, value = rule.partition("=")
+        if not equals or "." not in key:
+            raise InputError(
+                f"--set {rule}: write SECTION.KEY=VALUE, as in training.max_epochs=10."
+            )
+        try:
+            overrides[key] = json.loads(value)
+        except ValueError:
+            overrides[key] = value
+    return overrides

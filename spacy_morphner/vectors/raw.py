@@ -2,12 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TextIO
+from pathlib import Path
+from typing import IO
 
+from tqdm import tqdm
+
+from ..files import list_files, read_lines
 from ..text import ending_start, fold
 from ..tokenizer import token_pattern
+from .wikipedia import article_lines, is_dump
 
 _MAX_CACHED = 2_000_000
 _MAX_WORD = 100
@@ -44,7 +49,19 @@ class _Folder(dict[str, str]):
         return folded
 
 
-def write_words(lines: Iterable[str], lang: str, output: TextIO) -> WordCounts:
+def raw_lines(paths: Iterable[Path], encoding: str) -> Iterator[str]:
+    """The lines of text files and folders of them, or of the articles in Wikipedia dumps."""
+    files = list_files(paths)
+    with tqdm(desc="Reading", unit=" lines", unit_scale=True, delay=1) as bar:
+        for path in files:
+            lines = article_lines(path) if is_dump(path) else read_lines(path, encoding)
+            for number, line in enumerate(lines, 1):
+                if not number % 1000:
+                    bar.update(1000)
+                yield line
+
+
+def write_words(lines: Iterable[str], lang: str, output: IO[str]) -> WordCounts:
     """Write each line's folded words, an ending as a word of its own, and count them."""
     counts, folder = WordCounts(), _Folder(lang)
     everywhere: Counter[str] = Counter()

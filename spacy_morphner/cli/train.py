@@ -1,0 +1,37 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from .corpus_options import Corpus, reads_corpus
+from .options import Dev, Lang, NameLists, Overrides, Seed, parse_overrides
+
+if TYPE_CHECKING:
+    from ..corpus import ReadOptions
+
+
+@reads_corpus
+def train(
+    corpus: Corpus,
+    lang: Lang,
+    output: Annotated[Path, typer.Option(help="The folder to write.")],
+    options: "ReadOptions",
+    dev: Dev = None,
+    vectors: Annotated[str | None, typer.Option(help="A pipeline, a vector file, or none.")] = None,
+    config: Annotated[str, typer.Option(help="A config file, or default or thesis.")] = "default",
+    seed: Seed = None,
+    names: NameLists = None,
+    overrides: Overrides = None,
+) -> None:
+    """Train a pipeline on a labelled corpus."""
+    from ..training import train_pipeline
+
+    changes = parse_overrides(overrides)
+    nlp = train_pipeline(
+        corpus, lang, output, dev, vectors, config, seed, changes, names or (), options
+    )
+    score = nlp.meta["performance"].get("ents_f")
+    typer.echo(
+        f"Saved the pipeline to {output}"
+        + (f" (dev F1 {100 * score:.2f})" if score is not None else "")
+    )

@@ -1,0 +1,41 @@
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import InputError
+from .options import Encoding, Lang, Seed
+
+
+def vectors(
+    lang: Lang,
+    output: Annotated[Path, typer.Option(help="The folder to write.")],
+    raw: Annotated[
+        list[Path] | None, typer.Argument(help="Text, plain or compressed, or a Wikipedia dump.")
+    ] = None,
+    preset: Annotated[str, typer.Option(help="default or thesis.")] = "default",
+    encoder: Annotated[
+        str | None, typer.Option(help="Add subwords from, say, FacebookAI/xlm-roberta-base.")
+    ] = None,
+    dimensions: Annotated[int | None, typer.Option(min=2, max=1024)] = None,
+    epochs: Annotated[
+        int | None, typer.Option(min=1, help="By default 4 to 15, by the text's size.")
+    ] = None,
+    min_count: Annotated[int | None, typer.Option(min=1, help="Rarer words get no vector.")] = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, help="By default, one for each core.")
+    ] = None,
+    seed: Seed = None,
+    encoding: Encoding = "utf-8-sig",
+) -> None:
+    """Learn word vectors from raw text."""
+    from ..vectors.learn import PRESETS, learn_vectors
+
+    if preset not in PRESETS:
+        raise InputError(f"--preset {preset}: choose {' or '.join(PRESETS)}.")
+    given = {"dimensions": dimensions, "epochs": epochs, "min_count": min_count}
+    recipe = replace(PRESETS[preset], **{key: value for key, value in given.items() if value})  # type: ignore[arg-type]
+    nlp = learn_vectors(raw or [], lang, output, recipe, encoder, encoding, seed or 0, workers)
+    rows, columns = nlp.vocab.vectors.shape
+    typer.echo(f"Saved {rows:,} vectors of {columns} dimensions to {output}")

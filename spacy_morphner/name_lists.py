@@ -1,0 +1,62 @@
+"""Users' lists of names, in the forms that they come in."""
+
+import csv
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from .errors import InputError
+from .files import list_files, read_lines
+from .tagger.gazetteer import MAX_NAME_WORDS, Name
+from .text import bare, normalise
+from .tokenizer import token_pattern
+
+
+def make_name(text: str, label: str, lang: str) -> Name:
+    words = [bare(word, lang) for word in token_pattern(lang).findall(normalise(text))]
+    if not 0 < len(words) <= MAX_NAME_WORDS:
+        raise InputError(
+            f"{text[:80]!r} is no name of 1 to {MAX_NAME_WORDS} words. Mend or remove it."
+        )
+    return Name(" ".join(words), label.strip())
+
+
+def read_names(paths: Iterable[Path | str], lang: str, encoding: str = "utf-8-sig") -> list[Name]:
+    """Read a name a line, with its label after a tab if it has one; `.csv` with a `text` column;
+    or `.json` and `.jsonl` as `morphner names` writes them."""
+    names = []
+    for path in list_files(paths):
+        place = 1
+        try:
+            for place, record in _records(path, read_lines(path, encoding)):  # noqa: B007
+                text = record.get("text") or record["pattern"]
+                if isinstance(text, list):  # An entity_ruler pattern of tokens.
+                    text = " ".join(next(iter(token.values())) for token in text)
+                names.append(make_name(text, record.get("label") or "", lang))
+        except InputError as error:
+            raise InputError(
+                error if str(path) in str(error) else f"{path}:{place}: {error}"
+            ) from None
+        except (ValueError, KeyError, TypeError, AttributeError, StopIteration, csv.Error) as error:
+            raise InputError(
+                f"{path}:{place}: cannot be read as a name ({error!r}). "
+                'Give each entry a "text" or "pattern", and optionally a "label".'
+            ) from None
+    return names
+
+
+def _records(path: Path, lines: Iterator[str]) -> Iterator[tuple[int, Any]]:
+    if path.suffix == ".json":
+        for number, entry in enumerate(json.loads("".join(lines)), 1):
+            yield number, {"text": entry} if isinstance(entry, str) else entry
+    elif path.suffix == ".csv":
+        yield from ((n, row) for n, row in enumerate(csv.DictReader(lines), 2) if any(row.values()))
+    else:
+        for number, line in enumerate(lines, 1):
+            if line.strip():
+                text, _, label = line.strip().partition("\t")
+                yield (
+                    number,
+                    json.loads(line) if path.suffix == ".jsonl" else {"text": text, "label": label},
+                )

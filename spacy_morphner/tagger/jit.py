@@ -1,0 +1,133 @@
+"""How kernels are compiled, and 16 floats as one value for their inner loops.
+
+Rows of tag scores are short. The compiler's own vectorised loops spend longer on set-up than on
+such a row, so kernels work on whole lanes, and rows are padded to a multiple of `LANES`.
+
+numba notices an edit only in a kernel's own file. After changing a helper that other files' kernels
+call, delete `__pycache__`.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic, models, register_model
+
+LANES = 16
+_VECTOR = ir.VectorType(ir.FloatType(), LANES)
+# Sums may be reordered, and so vectorised; the order is fixed at compile time, so results repeat.
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "fastmath": {"reassoc", "nsz"}}
+
+
+def padded(width: int) -> int:
+    return -(-width // LANES) * LANES
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile a function that allocates nothing, so that it needs no reference counting."""
+    try:
+        return numba.njit(cache=True, **_OPTIONS)(function)
+    except RuntimeError:  # Neither the package nor the user's home can be written to.
+        return numba.njit(**_OPTIONS)(function)
+
+
+def helper(function: Callable[..., Any]) -> Any:
+    """Compile a function that only kernels call."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
+    return numba.njit(**_OPTIONS, **options)(function)
+
+
+class _Lanes(types.Type):
+    def __init__(self) -> None:
+        super().__init__("Lanes")
+
+
+@register_model(_Lanes)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, numba_type: Any) -> None:
+        super().__init__(manager, numba_type, _VECTOR)
+
+
+_lanes = _Lanes()
+
+
+def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    matrix_type = signature.args[0]
+    if (matrix_type.dtype, matrix_type.ndim, matrix_type.layout) != (types.float32, 2, "C"):
+        raise TypeError("Lanes come from contiguous float32 matrices.")
+    matrix = context.make_array(matrix_type)(context, builder, args[0])
+    rows, columns = cgutils.unpack_tuple(builder, matrix.shape)
+    if context.enable_boundscheck:
+        cgutils.do_boundscheck(context, builder, args[1], rows)
+        for column in (args[2], builder.add(args[2], args[2].type(LANES - 1))):
+            cgutils.do_boundscheck(context, builder, column, columns)
+    offset = builder.add(builder.mul(args[1], columns), args[2])
+    return builder.bitcast(builder.gep(matrix.data, [offset]), _VECTOR.as_pointer())
+
+
+@intrinsic
+def load(typing: Any, matrix: Any, row: Any, column: Any) -> Any:
+    """`matrix[row, column : column + LANES]`"""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(_address(context, builder, signature, args), align=4)
+
+    return _lanes(matrix, types.intp, types.intp), build
+
+
+@intrinsic
+def store(typing: Any, matrix: Any, row: Any, column: Any, value: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.store(args[3], _address(context, builder, signature, args), align=4)
+
+    return types.void(matrix, types.intp, types.intp, _lanes), build
+
+
+@intrinsic
+def splat(typing: Any, value: Any) -> Any:
+    """One number in every lane."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        first = builder.insert_element(_VECTOR(None), args[0], ir.IntType(32)(0))
+        return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+
+    return _lanes(types.float32), build
+
+
+@intrinsic
+def add(typing: Any, a: Any, b: Any) -> Any:
+    return _lanes(_lanes, _lanes), lambda context, builder, signature, args: builder.fadd(*args)
+
+
+@intrinsic
+def add_product(typing: Any, total: Any, a: Any, b: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        product = builder.fmul(args[1], args[2], flags=["contract"])
+        return builder.fadd(args[0], product, flags=["contract"])
+
+    return _lanes(_lanes, _lanes, _lanes), build
+
+
+@intrinsic
+def larger(typing: Any, a: Any, b: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", *args), *args)
+
+    return _lanes(_lanes, _lanes), build
+
+
+@intrinsic
+def prefetch(typing: Any, array: Any, index: Any) -> Any:
+    """Start fetching the element at a flat index, so that waits for memory overlap."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        data = context.make_array(signature.args[0])(context, builder, args[0]).data
+        address = builder.bitcast(builder.gep(data, [args[1]]), cgutils.voidptr_t)
+        int32 = ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, int32, int32, int32])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, int32(0), int32(3), int32(1)])
+
+    return types.void(array, types.intp), build

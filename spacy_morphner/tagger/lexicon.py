@@ -1,0 +1,185 @@
+"""The word types met so far, each described once."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..text import normalise, strip_diacritics
+from .arrays import grown
+from .embedding import Embedding
+from .features import ADDED_STOP, AFTER, BEFORE, word_features
+from .gazetteer import Gazetteer
+from .hashing import KeyIndex, mix
+from .jit import kernel
+from .layout import END, FIRST, Layout, lay_out
+from .spelling import LISTED, LISTED2, NAME, NAME_ROOT, NOCASE, read_attributes, spell, word_keys
+from .templates import Templates, salt
+
+# How a sentence is read, as bits. Training also reads sentences as they might have been typed.
+CASELESS, NO_DIACRITICS = 1, 2
+_FIXED_TYPES = np.array([salt("before"), salt("after"), salt("stop")], np.uint64)
+_BLOCK = 2048
+
+
+class Tokens(NamedTuple):
+    """A batch of documents, end to end."""
+
+    keys: NDArray[np.uint64]
+    """A hash of each token's text."""
+    starts: NDArray[np.int8]
+    """spaCy's SENT_START."""
+    documents: NDArray[np.int64]
+    """[documents + 1] where each starts."""
+    texts: Callable[[NDArray], list[str]]
+    """The texts of the tokens at some positions."""
+
+
+class Description(NamedTuple):
+    values: NDArray[np.uint64]
+    kinds: NDArray[np.uint16]
+    keys: NDArray[np.uint64]
+    """[types, word templates]"""
+    vectors: NDArray[np.float32]
+    caseless: NDArray[np.bool_]
+
+
+@dataclass
+class Describer:
+    """All that turns a word into features."""
+
+    lang: str
+    templates: Templates
+    abbreviations: list[str]
+    embedding: Embedding | None
+    gazetteer: Gazetteer
+    _abbreviations: KeyIndex = field(init=False)
+
+    def __post_init__(self) -> None:
+        letters = spell(self.abbreviations, self.lang)
+        keys = word_keys(letters.plain, letters.bounds, ending=True)
+        self._abbreviations = KeyIndex.of(keys, np.zeros(len(keys)))
+
+    @property
+    def vector_width(self) -> int:
+        return self.embedding.width if self.embedding else 0
+
+    def describe(self, words: Sequence[str], caseless: NDArray) -> Description:
+        letters = spell(words, self.lang)
+        values, kinds = read_attributes(letters, caseless, self._abbreviations.cells)
+        self.gazetteer.read(letters, values)
+        if self.embedding:
+            vectors = self.embedding.read(letters, values, self.lang)
+        else:
+            vectors = np.zeros((len(words), 0), np.float32)
+        return Description(values, kinds, word_features(values, self.templates), vectors, caseless)
+
+    def describe_fixed(self) -> Description:
+        """The places before and after a sentence, and the stop that is added to one."""
+        fixed = self.describe([".", ".", "."], np.zeros(3, bool))
+        for edge in (BEFORE, AFTER):
+            fixed.values[edge] = _FIXED_TYPES[edge]
+            fixed.values[edge, [NOCASE, NAME, NAME_ROOT, LISTED, LISTED2]] = 0
+            fixed.vectors[edge] = 0
+        return fixed._replace(keys=word_features(fixed.values, self.templates))
+
+
+class Lexicon:
+    """Numbers word types. Subclasses keep what they need of each: scores, or feature ids."""
+
+    def __init__(self, describer: Describer) -> None:
+        self.describer = describer
+        self.index = KeyIndex()
+        self.kinds = np.zeros(0, np.uint16)
+        self.values = np.zeros((0, len(describer.templates.columns)), np.uint64)
+        self.index.number(_FIXED_TYPES)
+        self._store(0, describer.describe_fixed())
+
+    def _store(self, first: int, new: Description) -> None:
+        end = first + len(new.kinds)
+        self.kinds, self.values = grown(self.kinds, end), grown(self.values, end)
+        self.kinds[first:end] = new.kinds
+        self.values[first:end] = new.values[:, self.describer.templates.columns]
+
+    def _number(
+        self, keys: NDArray, spell_out: Callable[[NDArray], tuple[list[str], NDArray]]
+    ) -> NDArray[np.int32]:
+        first = self.index.count
+        try:
+            types, new = self.index.number(keys)
+            # In blocks, so that descriptions stay in the processor's cache.
+            for start in range(0, len(new), _BLOCK):
+                self._store(
+                    first + start, self.describer.describe(*spell_out(new[start : start + _BLOCK]))
+                )
+        except BaseException:  # An interrupt must not leave types numbered but undescribed.
+            keys, numbers = self.index.items()
+            self.index = KeyIndex.of(keys[numbers < first], numbers[numbers < first])
+            raise
+        return types
+
+    def lay_out(self, tokens: Tokens) -> tuple[Layout, NDArray[np.int32]]:
+        """Words and sentences, and the type of each token."""
+        types = self._number(tokens.keys, lambda new: (tokens.texts(new), np.zeros(len(new), bool)))
+        return lay_out(types, self.kinds, tokens.starts, tokens.documents), types
+
+    def word_types(
+        self, tokens: Tokens, layout: Layout, token_types: NDArray, styles: NDArray
+    ) -> NDArray[np.int32]:
+        """The type of each word, when each sentence is read in its style."""
+        types = np.empty(len(layout.words), np.int32)
+        derived = np.empty((len(types), 2), np.int64)
+        keys = np.empty(len(types), np.uint64)
+        count = _word_types(
+            tokens.keys, token_types, layout.words, layout.sentences, styles, types, derived, keys
+        )
+
+        def spell_out(new: NDArray) -> tuple[list[str], NDArray]:
+            words, style = derived[new].T
+            texts = word_texts(tokens, layout, words)
+            for i in np.flatnonzero(style & NO_DIACRITICS).tolist():
+                texts[i] = strip_diacritics(normalise(texts[i]))
+            return texts, style & CASELESS > 0
+
+        if count:
+            types[derived[:count, 0]] = self._number(keys[:count], spell_out)
+        return types
+
+
+def word_texts(tokens: Tokens, layout: Layout, words: NDArray) -> list[str]:
+    first, end = layout.words[words, FIRST], layout.words[words, END]
+    texts = [""] * len(words)
+    for n in range(int((end - first).max(initial=0))):
+        longer = np.flatnonzero(first + n < end)
+        for i, text in zip(longer.tolist(), tokens.texts(first[longer] + n), strict=True):
+            texts[i] += text
+    return [text or "." for text in texts]
+
+
+@kernel
+def _word_types(
+    token_keys: NDArray,
+    token_types: NDArray,
+    words: NDArray,
+    sentences: NDArray,
+    styles: NDArray,
+    types: NDArray,
+    derived: NDArray,
+    keys: NDArray,
+) -> int:
+    """A word of one token, read as it is, has that token's type. List the others with their keys."""
+    count = 0
+    for sentence in range(len(styles)):
+        for word in range(sentences[sentence], sentences[sentence + 1]):
+            first, end = words[word, FIRST], words[word, END]
+            if end - first <= 1 and not styles[sentence]:
+                types[word] = token_types[first] if first < end else ADDED_STOP
+            else:
+                key = mix(np.uint64(1), styles[sentence])
+                for token in range(first, end):
+                    key = mix(key, token_keys[token])
+                derived[count, 0], derived[count, 1], keys[count] = word, styles[sentence], key
+                count += 1
+    return count
