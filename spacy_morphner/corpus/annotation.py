@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from spacy.attrs import ENT_IOB, ENT_TYPE, SENT_START
@@ -33,10 +34,10 @@ def set_entities(doc: Doc, entities: list[Entity], unknown: Iterable[tuple[int, 
     """Make the outermost entities `doc.ents`, and all other tokens but the unknown ones O."""
     flat, crossing = outermost(entities)
     depth = np.zeros(len(doc) + 1, np.int64)
-    for start, end, *_ in (*unknown, *crossing):
+    for start, end in (*unknown, *((e.start, e.end) for e in crossing)):
         depth[start] += 1
         depth[end] -= 1
-    values = np.zeros((len(doc), 2), np.uint64)
+    values: Any = np.zeros((len(doc), 2), np.uint64)
     values[:, 0] = np.where(depth.cumsum()[:-1] > 0, _MISSING, _OUTSIDE)
     for start, end, label in flat:
         values[start:end] = _INSIDE, doc.vocab.strings.add(label)
@@ -78,7 +79,7 @@ def unknown_stretches(doc: Doc) -> list[tuple[int, int]]:
 
 
 def set_sentences(doc: Doc, starts: list[int]) -> None:
-    values = np.full(len(doc), -1, np.int64)
+    values: Any = np.full(len(doc), -1, np.int64)
     values[[0, *starts]] = 1
     doc.from_array([SENT_START], values.view(np.uint64).reshape(-1, 1))
 

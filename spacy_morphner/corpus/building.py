@@ -4,16 +4,25 @@ from collections.abc import Iterable, Iterator
 
 from spacy.language import Language
 from spacy.tokens import Doc
+from tqdm import tqdm
 
+from ..errors import InputError
 from .alignment import align
 from .annotation import outermost, set_entities, set_sentences
 from .passages import Entity, NewDocument, Passage, Text, Tokens
 from .report import Source, quote
 
+MAX_LABELS = 10_000
+
 
 def relabelled(entities: list[Entity], source: Source) -> list[Entity]:
     """Entities under the labels asked for, without repeats."""
     source.report.labels.update(entity.label for entity in entities)
+    if len(source.report.labels) > MAX_LABELS:
+        raise InputError(
+            f"{source.path}: more than {MAX_LABELS:,} labels, such as {quote(entities[-1].label)}. "
+            "Check that they are entity types; in a column file, see --tag-column."
+        )
     renamed = (
         Entity(start, end, new)
         for start, end, label in entities
@@ -24,7 +33,7 @@ def relabelled(entities: list[Entity], source: Source) -> list[Entity]:
 
 def build_docs(passages: Iterable[Passage], nlp: Language, source: Source) -> Iterator[Doc]:
     documents: list[list[Text | Tokens]] = [[]]
-    for passage in passages:
+    for passage in tqdm(passages, source.path.name, unit=" passages", delay=2, leave=False):
         if isinstance(passage, NewDocument):
             documents.append([])
         else:

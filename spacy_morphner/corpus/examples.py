@@ -1,6 +1,7 @@
 """Preparing documents for training and evaluation."""
 
-import numpy as np
+from typing import Any
+
 from spacy.attrs import SENT_START
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -38,12 +39,12 @@ def _part(doc: Doc, start: int, end: int) -> Doc:
 
 def make_example(nlp: Language, doc: Doc) -> Example:
     """The predicted side has the gold tokens, spaces and sentence starts, and nothing else."""
-    values = doc.to_array(["ORTH", "SPACY", "SENT_START"])
+    values: Any = doc.to_array(["ORTH", "SPACY", "SENT_START"])
     strings = doc.vocab.strings
     words = [strings[key] for key in values[:, 0].tolist()]
     predicted = Doc(nlp.vocab, words=words, spaces=values[:, 1].astype(bool).tolist())
     if words:
-        predicted.from_array([SENT_START], np.ascontiguousarray(values[:, 2:]))
+        predicted.from_array([SENT_START], values[:, 2:].copy())
     return Example(predicted, doc)
 
 

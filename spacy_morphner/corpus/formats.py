@@ -13,13 +13,14 @@ _BY_EXTENSION = {
     ".ann": "brat",
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
+    ".muc": "muc",
     ".conllu": "columns",
     ".conllup": "columns",
 }
 # People give these to files of any format, so they count only where the content says nothing.
 _HINTS = {
     **dict.fromkeys([".conll", ".tsv", ".iob", ".iob2", ".bio", ".bilou"], "columns"),
-    **dict.fromkeys([".muc", ".sgml"], "muc"),
+    ".sgml": "muc",
 }
 _SIGNS = {
     "jsonl": re.compile(r'^\s*+(?:\[\s*+)?\{\s*+"[^"]*+"\s*+:|^\s*+"text"\s*+:'),
@@ -71,5 +72,6 @@ def format_from_content(path: Path, lines: list[str]) -> str:
 
 def _is_row(line: str) -> bool:
     cells = split_row(line)
-    # In running text, O is a word too.
-    return any(map(is_tag, cells[1:] if "\t" in line else cells[1:][-1:] + cells[2:5][:1]))
+    # O is also a Turkish word, so between spaces it counts only at the end or in a numbered row.
+    anywhere = "\t" in line or line[:1].isdigit()
+    return any(map(is_tag, cells[1:] if anywhere else cells[1:][-1:]))

@@ -69,19 +69,20 @@ def find_layout(lines: list[str], source: Source) -> Layout | None:
     widths = Counter(len(row) for row in rows if len(row) > 1)
     width = widths.most_common(1)[0][0] if widths else 2
     if width > MAX_COLUMNS:
-        raise InputError(
-            f"{source.place(first)}: more than {MAX_COLUMNS:,} columns. Put one token on a line."
-        )
+        source.refuse(first, f"more than {MAX_COLUMNS:,} columns. Put one token on a line.")
     rows = [row for row in rows if len(row) == width]
     columns = list(zip(*rows, strict=True))
     numbered = width > 2 and _counts_tokens(columns[0])
     token = next((i for i, name in enumerate(names) if _TOKEN_NAME.fullmatch(name)), int(numbered))
+    if len(rows) > 3 and token < width and all(row[token].endswith((",", ";")) for row in rows):
+        source.refuse(first, "commas or semicolons part the columns. Save the file with tabs.")
     tag = _tag_column(columns, names, token, numbered, source)
     in_misc = tag is None and numbered and any(MISC_TAG.search(line) for line in map(_last, lines))
     if tag is None and not in_misc and columns:
-        raise InputError(
-            f"{source.place(first or 1)}: no column holds tags such as O and B-PER. Put a token "
-            "and its tag on each line, parted by a tab, or name the column with --tag-column."
+        source.refuse(
+            first or 1,
+            "no column holds tags such as O and B-PER. Put a token "
+            "and its tag on each line, parted by a tab, or name the column with --tag-column.",
         )
     return Layout(token, width - 1 if tag is None else tag, width, numbered, in_misc, header)
 

@@ -38,8 +38,8 @@ DIALECTS = {
     ),
     "muc": Dialect(
         re.compile(
-            rf"(?P<open><(?:b_)?{_ELEMENT}\s(?:[^<>]{{0,500}}?\s)??type\s*=\s*"
-            r"""(?P<quote>["']?)(?P<label>[^"'<>\s][^"'<>]{0,200}?)(?P=quote)(?:\s[^<>]{0,500})?>)"""
+            rf"(?P<open><(?:b_)?{_ELEMENT}(?=\s[^<>]{{0,1000}}+>)[^<>]*?\stype\s*+=\s*+"
+            r"""(?P<quote>["']?)(?P<label>[^"'<>\s][^"'<>]*?)(?P=quote)(?:\s[^<>]*+)?>)"""
             rf"|(?P<close><(?:/|e_){_ELEMENT}\s*>)|(?P<broken><(?:/|[be]_)?{_ELEMENT})",
             re.IGNORECASE,
         ),
@@ -184,7 +184,7 @@ def _parse(unit: str, dialect: Dialect, unescape: bool) -> tuple[str, list[Entit
     if opened:
         start, _, label = entities[opened[-1]]
         raise Malformed(
-            f"the {label} at {quote(text[start:])} is not closed. Close it, as in {dialect.example}."
+            f"the {label} at {quote(text[start:])} is not closed. Write it as {dialect.example}."
         )
     return text, [entity for entity in entities if entity.label not in dialect.not_entities]
 

@@ -31,6 +31,7 @@ _NO_DATA = re.compile(
     r"(?:readme|licen[cs]e|copying|changelog|citation)\b.*|.*\.(?:md|conf|ini|db|bak)|.*~",
     re.IGNORECASE,
 )
+_SPLIT = re.compile(r"(?<![a-z])[de]?(train|dev|valid|test)(?:ing|el|ation|[ab])?(?![a-z])")
 
 
 def read_corpus(path: Path | str, nlp: Language, options: ReadOptions = DEFAULTS) -> list[Doc]:
@@ -38,6 +39,9 @@ def read_corpus(path: Path | str, nlp: Language, options: ReadOptions = DEFAULTS
     docs, report = read_with_report(path, nlp, options)
     for warning in report.warnings():
         logger.warning(warning)
+    if splits := split_paths(Path(path)):
+        names = ", ".join(split.name for split in splits)
+        logger.warning(f"{path}: read {names} as one corpus. Name one of them to keep them apart.")
     named = {*options.label_map, *options.drop_labels}
     if unused := named - report.labels - set(map(supertype, report.labels)):
         logger.warning(f"{path}: no entity has the label {', '.join(sorted(unused))}.")
@@ -58,6 +62,18 @@ def read_with_report(
             raise InputError(f"{path}: every sentence is malformed. First: {report.skipped[0]}")
         raise InputError(f"{path}: holds no sentences. Give a labelled corpus.")
     return docs, report
+
+
+def split_paths(path: Path) -> list[Path]:
+    """The files or folders in a folder, if their names make them different splits of a corpus."""
+    children = sorted(path.iterdir()) if path.is_dir() else []
+    kinds = {
+        child: match[1]
+        for child in children
+        if (match := _SPLIT.search(child.name.lower())) and not child.name.startswith(".")
+    }
+    ordered = sorted(kinds, key=lambda child: (kinds[child] != "train", kinds[child] == "test"))
+    return ordered if len(set(kinds.values())) > 1 else []
 
 
 def _corpus_files(path: Path, options: ReadOptions) -> list[Path]:

@@ -9,7 +9,7 @@ from .options import ReadOptions
 
 
 class Malformed(Exception):
-    """A fault in one sentence or record. The message names the remedy; the reader adds the place."""
+    """A fault in one sentence. The message names the remedy; the reader adds the place."""
 
 
 def quote(text: object) -> str:
@@ -36,7 +36,7 @@ class Report:
         """A line for each way in which annotation was lost."""
         kinds = {
             "Malformed sentences skipped": self.skipped,
-            "Entities that cut a token, left unannotated (--cut-tokens keeps them)": self.misaligned,
+            "Entities that cut a token, left unannotated (see --cut-tokens)": self.misaligned,
             "Entities that cross another, left unannotated": self.crossing,
         }
         return [f"{kind}: {len(at):,}. First: {at[0]}" for kind, at in kinds.items() if at]

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
-from os.path import commonprefix
 
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -110,7 +109,8 @@ def _starts(scales: list[Scale]) -> Iterator[int]:
 def _require_same_text(gold: str, predicted: str) -> None:
     # Like spaCy's alignment, this lets case differ.
     if len(gold) != len(predicted) or (gold != predicted and gold.lower() != predicted.lower()):
-        at = len(commonprefix([gold, predicted]))
+        differences = (i for i, (a, b) in enumerate(zip(gold, predicted, strict=False)) if a != b)
+        at = next(differences, min(len(gold), len(predicted)))
         near = slice(max(0, at - 20), at + 20)
         raise InputError(
             f"The texts differ after {at:,} characters, not counting spaces: gold has "

@@ -5,6 +5,9 @@ from typing import Any
 
 from .analysis import NO_ENTITY
 
+# A grid of more labels is too wide to read, so the confusions are listed instead.
+_MAX_GRID = 12
+
 
 def table(rows: Sequence[Sequence[object]]) -> str:
     """The first column to the left, the others to the right."""
@@ -39,12 +42,18 @@ def format_results(results: dict[str, Any]) -> str:
     if "recall" in results:
         rows = [(kind, percent(row["r"]), row["gold"]) for kind, row in results["recall"].items()]
         parts.append(table([("Names", "R", "Gold"), *rows]))
-    labels = [*conll["per_label"], NO_ENTITY]
-    counts = [[a, *(results["confusion"].get(a, {}).get(b, 0) for b in labels)] for a in labels]
-    parts.append(table([["Gold \\ predicted", *labels], *counts]))
+    parts.append(_confusion(results["confusion"], [*conll["per_label"], NO_ENTITY]))
     if unannotated := results["unannotated_tokens"]:
         parts.append(f"Gold tokens that are unannotated, and so not scored: {unannotated:,}")
     return "\n\n".join(parts)
+
+
+def _confusion(counts: dict[str, dict[str, int]], labels: list[str]) -> str:
+    if len(labels) <= _MAX_GRID:
+        grid = [[a, *(counts.get(a, {}).get(b, 0) for b in labels)] for a in labels]
+        return table([["Gold \\ predicted", *labels], *grid])
+    cells = [(a, b, n) for a, row in counts.items() for b, n in row.items() if a != b]
+    return table([("Gold", "Predicted", "Count"), *sorted(cells, key=lambda cell: -cell[2])])
 
 
 def _scores(title: str, scores: dict[str, Any]) -> str:
