@@ -1,0 +1,18 @@
+"""`morphner package`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def package(
+    model: Annotated[Path, typer.Argument(help="A trained pipeline's folder.")],
+    output: Annotated[Path, typer.Option(help="The folder to write the wheel to.")],
+    name: Annotated[str, typer.Option(help="Installed, it loads as LANG_NAME.")] = "morphner",
+    version: Annotated[str, typer.Option(help="The wheel's version.")] = "0.1.0",
+) -> None:
+    """Build a wheel from a trained pipeline."""
+    from ..packaging import package_model
+
+    typer.echo(package_model(model, output, name, version))

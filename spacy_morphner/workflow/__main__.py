@@ -1,0 +1,23 @@
+"""Runs one step, with the project's variables as `NAME=VALUE` arguments."""
+
+import argparse
+import sys
+
+from ..errors import InputError
+from .project import Project
+from .steps import STEPS
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m spacy_morphner.workflow")
+    parser.add_argument("step", choices=STEPS)
+    parser.add_argument("variables", nargs="*", metavar="NAME=VALUE")
+    args = parser.parse_args()
+    try:
+        STEPS[args.step](Project.from_arguments(args.variables))
+    except (InputError, OSError) as error:
+        sys.exit(f"Error: {error}")
+
+
+if __name__ == "__main__":
+    main()

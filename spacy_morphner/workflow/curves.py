@@ -1,0 +1,41 @@
+"""The step that judges name rankings and writes its figures and curves."""
+
+import json
+from dataclasses import asdict
+from importlib.util import find_spec
+from pathlib import Path
+
+from ..corpus import read_corpus
+from ..errors import InputError
+from ..files import atomic_file, read_lines
+from ..names import read_text
+from ..names.curves import plot_curves
+from ..names.evaluation import corpus_lines, evaluate_rankings, truth_from_corpus
+from ..tokenizer import blank
+
+
+def evaluate_names(
+    corpus: Path, raw: Path | None, truth: Path | None, lang: str, output: Path
+) -> None:
+    """Rank `raw`, or else the corpus's text; judge by the list `truth`, or else by its labels."""
+    docs = [] if raw and truth else read_corpus(corpus, blank(lang))
+    lines = list(read_text([raw])) if raw else corpus_lines(docs)
+    if truth:
+        true_names = {line.partition("\t")[0] for line in read_lines(truth)}
+    else:
+        true_names = truth_from_corpus(docs, lang)
+    evaluation = evaluate_rankings(lines, true_names, lang)
+    if not evaluation.candidates:
+        raise InputError(f"{raw or corpus}: no pair of words occurs often enough. Give more text.")
+
+    print(f"Base set: {evaluation.candidates} pairs, {evaluation.true} of them true")
+    for method, precision in evaluation.precision_at_top.items():
+        print(f"{method:>5}: {100 * precision:5.1f}% of the top {evaluation.ranked[method]}")
+    with atomic_file(output / "evaluation.json") as file:
+        file.write_text(json.dumps(asdict(evaluation)))
+    if find_spec("matplotlib"):
+        plot_curves(evaluation, output.parent.name, output / "curves.png")
+    else:
+        (output / "curves.png").unlink(missing_ok=True)  # It would show an earlier run.
+        print("For a picture of the curves, install spacy_morphner[plot].")
+    print(f"Written to {output}")

@@ -1,0 +1,28 @@
+import shutil
+import zipfile
+
+import pytest
+
+from spacy_morphner.errors import InputError
+from spacy_morphner.packaging import package_model
+
+
+def test_the_wheel_requires_the_plugin_and_holds_none_of_the_users_files(tmp_path, model_dir):
+    model = shutil.copytree(model_dir, tmp_path / "model")
+    (model / "notes.txt").write_text("private")
+    wheel = package_model(model, tmp_path / "dist", "tr_news", "1.2")
+    assert wheel == tmp_path / "dist" / "tr_news-1.2-py3-none-any.whl"
+    with zipfile.ZipFile(wheel) as archive:
+        metadata = archive.read("tr_news-1.2.dist-info/METADATA").decode()
+        assert metadata.replace("-morphner", "_morphner").count("Dist: spacy_morphner") == 1
+        assert not any(name.endswith("notes.txt") for name in archive.namelist())
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"name": "my news"}, "cannot name"), ({"version": "new"}, "version"), ({}, "no spaCy")],
+)
+def test_mistakes_are_refused_before_anything_is_written(tmp_path, options, message):
+    with pytest.raises(InputError, match=message):
+        package_model(tmp_path, tmp_path / "dist", **options)
+    assert not (tmp_path / "dist").exists()
