@@ -79,6 +79,7 @@ def _describe(docs: list[Doc], sentences: Counter[tuple[str, ...]], report: Repo
         "entities": labels.total(),
         "nested_entities": sum(len(all_entities(doc)) for doc in docs) - labels.total(),
         "labels": dict(labels.most_common()),
+        "twin_labels": report.twin_labels(),
         "malformed": report.skipped,
         "misaligned": report.misaligned,
         "crossing": report.crossing,
@@ -131,8 +132,7 @@ def _findings(results: dict[str, Any]) -> list[str]:
             findings.append(f"{name}: no entities")
         if new := [label for label in split["labels"] if label not in splits[first]["labels"]]:
             findings.append(f"{name}: labels that {first} lacks: {', '.join(new)}")
-        spellings = Counter(label.casefold() for label in split["labels"])
-        if twins := [label for label in split["labels"] if spellings[label.casefold()] > 1]:
+        if twins := split["twin_labels"]:
             findings.append(f"{name}: labels that differ only in case: {', '.join(twins)}")
         findings += [
             _listed(f"{name}: {title}: {len(split[key]):,}", split[key])

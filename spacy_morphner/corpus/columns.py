@@ -1,6 +1,7 @@
 """A token a line: CoNLL 2002 and 2003, CoNLL-U Plus, Universal NER."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from spacy.tokens import Doc
@@ -17,10 +18,11 @@ _QUOTED = re.compile(r'"(?:[^"]|"")++"')
 
 
 def read_columns(lines: list[str], source: Source) -> Iterator[Passage]:
+    lines = _without_quoting(lines)
     layout = find_layout(lines, source)
     if layout is None:
         return
-    spelled, quoted = _survey(lines, layout)
+    spelled = _spelled_tags(lines, layout)
     bare = not any(map(positional, spelled))
     known = parse_tags(spelled, bare)
     words: list[str] = []
@@ -31,7 +33,6 @@ def read_columns(lines: list[str], source: Source) -> Iterator[Passage]:
         opens_document = DOCUMENT_MARK.match(line)
         if not cells or opens_document:
             if words and not bad:
-                words = [_unquote(word) for word in words] if quoted else words
                 yield _sentence(first, words, tags, text, known, bare, source)
             if opens_document:
                 yield NewDocument()
@@ -56,26 +57,39 @@ def _tag_cell(cells: list[str], layout: Layout) -> str:
     return cell
 
 
-def _survey(lines: list[str], layout: Layout) -> tuple[set[str], bool]:
-    """The strings in the tag column, and whether a spreadsheet has put tokens in quotes."""
-    spelled, with_quotes = {"O"}, set()
+def _without_quoting(lines: list[str]) -> list[str]:
+    """Spreadsheets put cells in quotes. A quote anywhere else shows that quotes are text."""
+    rows = {line: split_row(line) for line in lines if '"' in line and not line.startswith("#")}
+    if not all(_QUOTED.fullmatch(cell) for row in rows.values() for cell in row if '"' in cell):
+        return lines
+    plain = {
+        line: "\t".join(cell[1:-1].replace('""', '"') if '"' in cell else cell for cell in row)
+        for line, row in rows.items()
+    }
+    return [plain.get(line, line) for line in lines]
+
+
+def _spelled_tags(lines: list[str], layout: Layout) -> set[str]:
+    """The strings in the tag column, less those that come from a comment or a title."""
+    counts: Counter[str] = Counter()
     # Most lines of a corpus are repeats.
-    for line in set(lines[layout.header :]):
+    for line, count in Counter(lines[layout.header :]).items():
         cells = split_row(line)
         tag = _tag_cell(cells, layout)
         if not tag or DOCUMENT_MARK.match(line):
             continue
-        if not cells[0].startswith("#") or positional(tag) or tag.isupper() or tag == UNKNOWN_TAG:
-            if cells[0].startswith("#") and len(cells) != layout.width:
-                continue
-            spelled.add(tag)
-            if '"' in cells[layout.token]:
-                with_quotes.add(cells[layout.token])
-    return spelled, bool(with_quotes) and all(map(_QUOTED.fullmatch, with_quotes))
+        if not cells[0].startswith("#") or (len(cells) == layout.width and _is_plainly_tag(tag)):
+            counts[tag] += count
+    # Among bare labels in capitals, a lone word in the first row is a title or a column's name.
+    first, *others = counts or ["O"]
+    titled = counts[first] == 1 and not _is_plainly_tag(first)
+    if titled and any(map(_is_plainly_tag, set(others) - {"O"})):
+        return {"O", *others}
+    return {"O", first, *others}
 
 
-def _unquote(word: str) -> str:
-    return word[1:-1].replace('""', '"') if _QUOTED.fullmatch(word) else word
+def _is_plainly_tag(text: str) -> bool:
+    return text.isupper() or bool(parse_tags([text], bare=False))
 
 
 def _is_comment(line: str, cells: list[str], layout: Layout, known: dict[str, Tag]) -> bool:

@@ -45,7 +45,7 @@ def read_docbin(source: Source, nlp: Language) -> list[Doc]:
 def _look_up_strings(doc: Doc) -> None:
     """Raise now for a string that the file refers to but lacks, not at some later use."""
     for key in set(doc.to_array(_STRING_ATTRIBUTES).ravel().tolist()):
-        doc.vocab.strings[key]
+        doc.vocab.strings[int(key)]
 
 
 def docbin_bytes(docs: Iterable[Doc]) -> bytes:

@@ -71,7 +71,7 @@ def format_from_content(path: Path, lines: list[str]) -> str:
 
 
 def _is_row(line: str) -> bool:
-    cells = split_row(line)
+    cells = [cell.strip('"') for cell in split_row(line)]
     # O is also a Turkish word, so between spaces it counts only at the end or in a numbered row.
     anywhere = "\t" in line or line[:1].isdigit()
     return any(map(is_tag, cells[1:] if anywhere else cells[1:][-1:]))

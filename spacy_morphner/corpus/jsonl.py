@@ -38,12 +38,18 @@ def read_jsonl(lines: list[str], source: Source) -> Iterator[Passage]:
 
 def _record(line: str) -> dict[str, Any]:
     try:
-        record = json.loads(line)
+        record = json.loads(line, parse_float=_number)
     except (ValueError, RecursionError) as error:
         raise Malformed(f"not JSON ({error}). Put one whole record on each line.") from None
     if not isinstance(record, dict):
         raise Malformed(f"not a JSON object. Put one record on each line, as {_EXAMPLE}.")
     return record
+
+
+def _number(text: str) -> float:
+    """Offsets that went through a data frame come out as 3.0."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 def _passage(line: int, record: dict[str, Any]) -> Text:

@@ -92,7 +92,6 @@ def _last(line: str) -> str:
 
 
 def _is_header(cells: list[str]) -> bool:
-    cells = [cell.strip('"') for cell in cells]
     named = any(_TOKEN_NAME.fullmatch(cell) for cell in cells) and any(
         _ENTITY_NAME.fullmatch(cell) or _TAG_NAME.fullmatch(cell) for cell in cells
     )

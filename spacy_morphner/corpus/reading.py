@@ -39,6 +39,8 @@ def read_corpus(path: Path | str, nlp: Language, options: ReadOptions = DEFAULTS
     docs, report = read_with_report(path, nlp, options)
     for warning in report.warnings():
         logger.warning(warning)
+    if (twins := report.twin_labels()) and options.label_map.keys().isdisjoint(twins):
+        logger.warning(f"{path}: labels differ only in case: {', '.join(twins)}. See --map-label.")
     if splits := split_paths(Path(path)):
         names = ", ".join(split.name for split in splits)
         logger.warning(f"{path}: read {names} as one corpus. Name one of them to keep them apart.")

@@ -1,5 +1,6 @@
 """What reading a corpus found wrong with it."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NoReturn
@@ -31,6 +32,11 @@ class Report:
     crossing: list[str] = field(default_factory=list)
     unopened: list[str] = field(default_factory=list)
     """Entities that start with an inside tag: normal in IOB1, a slip in other schemes."""
+
+    def twin_labels(self) -> list[str]:
+        """Labels that differ only in case, which is most often a slip."""
+        spellings = Counter(label.casefold() for label in self.labels)
+        return sorted(label for label in self.labels if spellings[label.casefold()] > 1)
 
     def warnings(self) -> list[str]:
         """A line for each way in which annotation was lost."""

@@ -20,7 +20,7 @@ SAVED = {
     "header": "Token\tTag\n" + CLEAN,
     "header and more columns": "word\tner\tnote\n" + CLEAN.replace("\tO\n", "\tO\tseen\n"),
     "chunks": CLEAN.replace("\t", " NN B-NP "),
-    "quoted": "\n".join('"{}"\t{}'.format(*r.split("\t")) if r else r for r in CLEAN.split("\n")),
+    "quoted": "\n".join('"{}"\t"{}"'.format(*r.split("\t")) if r else r for r in CLEAN.split("\n")),
 }
 
 
@@ -58,6 +58,11 @@ def test_a_bare_label_among_prefixed_tags_is_refused(read):
 @pytest.mark.parametrize("token", ["#", "#Van", '"', "New York", "New\u00a0York"])
 def test_awkward_tokens_stay_tokens(names, token):
     assert names(CLEAN.replace("Kars", token))[-1] == (token, "LOC")
+
+
+def test_a_title_is_not_taken_for_a_bare_label(read):
+    with pytest.raises(InputError, match=":1: 'Etiket' is not a tag"):
+        read("Kelime\tEtiket\nVan\tLOC\nuzak\tO\n")
 
 
 def test_a_hash_is_a_token_between_spaces_too(read):

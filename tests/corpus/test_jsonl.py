@@ -17,7 +17,7 @@ def record(*spans, **fields):
         {"spans": [{"start": 9, "end": 17, "label": "LOC", "text": "İzmir'de"}]},
         {"ents": [{"start": 9, "end": 14, "label": "LOC"}]},
         {"entities": [{"start_offset": 8, "end_offset": 18, "label": "LOC"}]},
-        {"labels": [[9, 14, "LOC"], [9, 17, "LOC"]]},
+        {"labels": [[9, 14, "LOC"], [9.0, 17.0, "LOC"]]},
     ],
 )
 def test_each_tools_export_gives_the_same_document(read, fields):

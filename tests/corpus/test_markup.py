@@ -35,7 +35,8 @@ def test_plain_brackets_are_text(names):
 def test_muc_files_have_documents_paragraphs_and_three_elements(read):
     first, second = read(
         '<DOC>\n<DOCNO> 7 </DOCNO>\n<TEXT>\n<p>\n<ENAMEX ID="1" TYPE= "ORG" STATUS="OPT">Ak &amp;\n'
-        'Kara</ENAMEX> <TIMEX\nTYPE="DATE">dün</TIMEX> açıldı.\n</p>\n<p>Evet.</p>\n</TEXT>\n</DOC>\n'
+        'Kara</ENAMEX> <TIMEX\nTYPE="DATE">dün</TIMEX> açıldı.\n</p>\n'
+        "<p>Evet.</p>\n</TEXT>\n</DOC>\n"
         "<DOC><numex type=MONEY>5 lira</numex> <b>az</b></DOC>"
     )
     assert [sentence.text for sentence in first.sents] == ["Ak & Kara dün açıldı.", "Evet."]

@@ -44,6 +44,11 @@ def test_labels_are_mapped_and_dropped_in_text_and_spacy_files(tmp_path, turkish
     assert "no entity has the label LCO." in caplog.text
 
 
+def test_labels_that_differ_only_in_case_are_pointed_out(read, caplog):
+    read("Van B-LOC\nMuş B-loc\n")
+    assert "only in case: LOC, loc" in caplog.text
+
+
 def test_compressed_files_are_read(names):
     assert names(gzip.compress(LINE.encode()), "a.txt.gz") == [("Işıl", "PER"), ("Muş", "LOC")]
 
