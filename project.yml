@@ -15,6 +15,9 @@ vars:
   train: ""
   dev: ""
   test: ""
+  # How to read it: as --encoding and --skip-bad do.
+  encoding: "utf-8-sig"
+  skip_bad: false
   # Raw text to learn vectors from, as a file or folder; or else vectors that exist already.
   raw: ""
   vectors: ""
@@ -33,7 +36,8 @@ vars:
     corpus=\"${vars.corpus}\" source=\"${vars.source}\" lang=\"${vars.lang}\" train=\"${vars.train}\"
     dev=\"${vars.dev}\" test=\"${vars.test}\" raw=\"${vars.raw}\" vectors=\"${vars.vectors}\"
     config=\"${vars.config}\" seed=\"${vars.seed}\" name=\"${vars.name}\" version=\"${vars.version}\"
-    truth=\"${vars.truth}\" force=\"${vars.force}\"
+    truth=\"${vars.truth}\" force=\"${vars.force}\" encoding=\"${vars.encoding}\"
+    skip_bad=\"${vars.skip_bad}\"
 
 workflows:
   all: [fetch, convert, vectors, train, evaluate, package]

@@ -46,9 +46,9 @@ def package_model(
             requirements=_requirements(nlp.meta.get("requirements", [])),
         )
         nlp.to_disk(saved)
-        for file in ("LICENSE", "LICENSES_SOURCES", "README.md"):
-            if (model / file).is_file():
-                shutil.copy(model / file, saved)
+        for notice in ("LICENSE", "LICENSES_SOURCES", "README.md"):
+            if (model / notice).is_file():
+                shutil.copy(model / notice, saved)
         source.mkdir()
         package(saved, source, create_sdist=False)
         (project,) = source.iterdir()

@@ -18,6 +18,7 @@ class Corpus:
     """The address of its folder at a fixed commit; empty if users bring their own copy."""
     checksums: dict[str, str] = field(default_factory=dict)
     """SHA-256, by split."""
+    skip_bad: bool = False
 
 
 CORPORA = {
@@ -70,8 +71,8 @@ CORPORA = {
     ),
     # It has no stated licence, so it is never downloaded.
     "milliyet": Corpus("tr", {"train": "reyyan.train.txt", "test": "reyyan.test.txt"}),
-    # About 800 files, better cloned than fetched one by one.
-    "nerkor": Corpus("hu", {"train": "train", "dev": "devel", "test": "test"}),
+    # About 800 files, better cloned than fetched one by one. One sentence has an invalid tag.
+    "nerkor": Corpus("hu", {"train": "train", "dev": "devel", "test": "test"}, skip_bad=True),
 }
 
 

@@ -3,22 +3,23 @@
 import json
 from dataclasses import asdict
 from importlib.util import find_spec
-from pathlib import Path
 
-from ..corpus import read_corpus
+from ..corpus import ReadOptions, read_corpus
 from ..errors import InputError
 from ..files import atomic_file, read_lines
 from ..names import read_text
 from ..names.curves import plot_curves
 from ..names.evaluation import corpus_lines, evaluate_rankings, truth_from_corpus
 from ..tokenizer import blank
+from .project import Project, user_path
 
 
-def evaluate_names(
-    corpus: Path, raw: Path | None, truth: Path | None, lang: str, output: Path
-) -> None:
-    """Rank `raw`, or else the corpus's text; judge by the list `truth`, or else by its labels."""
-    docs = [] if raw and truth else read_corpus(corpus, blank(lang))
+def evaluate_names(project: Project) -> None:
+    """Judge the corpus's text by its labels; or by the list `truth`, which can judge `raw` too."""
+    corpus, lang, output = project.sources["train"], project.lang, project.output / "names"
+    truth = user_path(project.truth) if project.truth else None
+    raw = project.raw_text if truth and project.raw else None
+    docs = [] if raw else read_corpus(corpus, blank(lang), ReadOptions(**project.read_options))
     lines = list(read_text([raw])) if raw else corpus_lines(docs)
     if truth:
         true_names = {line.partition("\t")[0] for line in read_lines(truth)}
@@ -34,7 +35,7 @@ def evaluate_names(
     with atomic_file(output / "evaluation.json") as file:
         file.write_text(json.dumps(asdict(evaluation)))
     if find_spec("matplotlib"):
-        plot_curves(evaluation, output.parent.name, output / "curves.png")
+        plot_curves(evaluation, project.corpus, output / "curves.png")
     else:
         (output / "curves.png").unlink(missing_ok=True)  # It would show an earlier run.
         print("For a picture of the curves, install spacy_morphner[plot].")

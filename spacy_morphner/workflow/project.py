@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
+from typing import Any
 
 from ..errors import InputError
 from .corpora import CORPORA
@@ -22,6 +23,8 @@ class Project:
     train: str = ""
     dev: str = ""
     test: str = ""
+    encoding: str = "utf-8-sig"
+    skip_bad: str = "false"
     raw: str = ""
     vectors: str = ""
     config: str = "default"
@@ -103,6 +106,12 @@ class Project:
         if self.train:
             return {s: user_path(getattr(self, s)) for s in SPLITS if getattr(self, s)}
         return {s: self.source_folder / name for s, name in CORPORA[self.corpus].splits.items()}
+
+    @property
+    def read_options(self) -> dict[str, Any]:
+        known = CORPORA.get(self.corpus)
+        skip_bad = self.skip_bad == "true" or bool(known and known.skip_bad)
+        return {"encoding": self.encoding, "skip_bad": skip_bad}
 
     @property
     def raw_text(self) -> Path | None:

@@ -29,11 +29,11 @@ def fetch(project: Project) -> None:
 
 def convert(project: Project) -> None:
     def action() -> None:
-        from ..corpus import hold_out, read_corpus, write_corpus
+        from ..corpus import ReadOptions, hold_out, read_corpus, write_corpus
         from ..tokenizer import blank
 
-        nlp = blank(project.lang)
-        splits = {split: read_corpus(path, nlp) for split, path in project.sources.items()}
+        nlp, options = blank(project.lang), ReadOptions(**project.read_options)
+        splits = {split: read_corpus(path, nlp, options) for split, path in project.sources.items()}
         for split in ("test", "dev"):
             if split not in splits:
                 print(f"No {split} set was given, so the last tenth of train becomes one.")
@@ -42,9 +42,9 @@ def convert(project: Project) -> None:
             write_corpus(splits[split], project.converted(split))
             print(f"{project.converted(split)}: {sum(map(len, splits[split])):,} tokens")
 
-    sources = project.sources
+    settings = [project.lang, project.sources, project.read_options]
     outputs = [project.converted(split) for split in SPLITS]
-    _step(project, "convert", action, [project.lang, sources], [*sources.values()], outputs)
+    _step(project, "convert", action, settings, [*project.sources.values()], outputs)
 
 
 def vectors(project: Project) -> None:
@@ -101,9 +101,7 @@ def ablation(project: Project) -> None:
 def curves(project: Project) -> None:
     from .curves import evaluate_names
 
-    truth = user_path(project.truth) if project.truth else None
-    raw = project.raw_text if truth and project.raw else None
-    evaluate_names(project.sources["train"], raw, truth, project.lang, project.output / "names")
+    evaluate_names(project)
 
 
 STEPS = {

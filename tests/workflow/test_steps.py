@@ -71,6 +71,16 @@ def test_missing_splits_are_held_out_of_train(folder):
     assert [sum(len(list(doc.sents)) for doc in docs) for docs in splits] == [37, 4, 4]
 
 
+def test_a_corpus_is_read_as_the_variables_say(folder):
+    text = "[LOC Iğdır ] soğuk\n" * 3 + "[LOC Muş da\n"
+    (folder / "old.txt").write_text(text, encoding="cp1254")
+    project = Project.from_arguments(["train=old.txt", "lang=tr", "encoding=cp1254"])
+    with pytest.raises(InputError, match=r"old\.txt:4"):
+        steps.convert(project)
+    steps.convert(replace(project, skip_bad="true"))
+    assert read_corpus(project.converted("train"), blank("tr"))[0].ents[0].text == "Iğdır"
+
+
 def test_training_reruns_when_its_config_seed_or_vectors_change(folder, commands):
     for name in ("my.cfg", "my.vec"):
         (folder / name).write_text("1")
