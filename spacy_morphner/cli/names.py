@@ -57,7 +57,7 @@ def names(
         typer.echo(f"No names found with a count of at least {min_count}. {remedy}.", err=True)
     elif nlp:
         # A pipe cannot be read a second time.
-        again = read_text(filter(Path.is_file, files), encoding, "Finding contexts")
+        again = read_text([f for f in files if f.is_file()], encoding, "Finding contexts")
         found = label_names(found, nlp, again, lang)
     if output:
         with atomic_file(output) as file:

@@ -1,7 +1,6 @@
 """Where the names are in a run of capitals: without a sentence's first word, and without titles."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -51,13 +50,18 @@ def _trim_openings(runs: Runs) -> Counter[Tokens]:
 
 def _cut_bridges(runs: Runs, whole: Counter[Tokens]) -> Counter[Tokens]:
     """Keep `Tarım ve Orman Bakanlığı` whole, but part `Ankara ve İzmir`."""
-    flags = runs.lexicon.flags
+    bridges = {token for token, flags in enumerate(runs.lexicon.flags) if flags & BRIDGE}
     parts_of = {}
+    pieces: Counter[Tokens] = Counter()
     parts: Counter[Tokens] = Counter()
     links: Counter[Tokens] = Counter()
     for run, count in whole.items():
-        cuts = [-1, *(i for i, token in enumerate(run) if flags[token] & BRIDGE), len(run)]
         words = runs.words(run)
+        if bridges.isdisjoint(run):
+            parts[words] += count
+            pieces[run] = count
+            continue
+        cuts = [-1, *(i for i, token in enumerate(run) if token in bridges), len(run)]
         for i in range(len(cuts) - 1):
             parts[words[cuts[i] + 1 : cuts[i + 1]]] += count
             if i:
@@ -72,7 +76,6 @@ def _cut_bridges(runs: Runs, whole: Counter[Tokens]) -> Counter[Tokens]:
         no_name = [len(side) == 1 and runs.properness(side[0]) < 0.5 for side in (left, right)]
         return any(needs_link) and all(map(max, needs_link, no_name))
 
-    pieces: Counter[Tokens] = Counter()
     for run, cuts in parts_of.items():
         words, start = runs.words(run), 0
         for before, cut, after in zip(cuts, cuts[1:], cuts[2:], strict=False):
@@ -89,8 +92,8 @@ def _cut_titles(runs: Runs, pieces: Counter[Tokens]) -> Mentions:
     spelled = {piece: runs.words(piece) for piece in pieces}
     before: defaultdict[Tokens, set[int]] = defaultdict(set)
     for words in set(spelled.values()):
-        for start, tail in _tails(words):
-            before[tail].add(words[start - 1] if start else -1)
+        for start in _tail_starts(words):
+            before[words[start:]].add(words[start - 1] if start else -1)
 
     def free(tail: Tokens) -> bool:
         return len(tail) > 1 and len(before.get(tail, ())) > 1
@@ -128,7 +131,9 @@ def _cut_titles(runs: Runs, pieces: Counter[Tokens]) -> Mentions:
 
     mentions = Mentions(Counter(), Counter())
     for piece, words in spelled.items():
-        cut = next((start for start, _ in _tails(words) if start and starts_name(words, start)), 0)
+        cut = next(
+            (start for start in _tail_starts(words) if start and starts_name(words, start)), 0
+        )
         if cut and (runs.lexicon.flags[piece[cut - 1]] | runs.lexicon.flags[piece[cut]]) & BRIDGE:
             cut = 0
         mentions.names[piece[cut:]] += pieces[piece]
@@ -137,7 +142,6 @@ def _cut_titles(runs: Runs, pieces: Counter[Tokens]) -> Mentions:
     return mentions
 
 
-def _tails(words: Tokens) -> Iterator[tuple[int, Tokens]]:
+def _tail_starts(words: Tokens) -> range:
     """The last word, two words and three words, which is as long as a person's name gets."""
-    for start in reversed(range(max(len(words) - 3, 0), len(words))):
-        yield start, words[start:]
+    return range(len(words) - 1, max(len(words) - 4, -1), -1)

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..text import APOSTROPHES, ending_start, fold
 from ..tokenizer import token_pattern
+from .chunks import ChunkCache
 
 # What a token is, as bits.
 ALPHABETIC = 1
@@ -24,10 +25,10 @@ BRIDGE = 32
 # Tokens that are no words need no number of their own.
 LINE_END, STOP, NUMBER, OTHER, HYPHEN = range(5)
 _LINE_MARK = "\0"
+_ALONE = {_LINE_MARK: LINE_END, "-": STOP}
 _STOPS = frozenset(".!?:…\"“„«»‘'-–—•*")
 _MAX_BRIDGE = 3
 _MAX_WORD = 100
-_MAX_CACHED = 1_500_000
 _BATCH_CHARACTERS = 100_000
 _pack = Struct("i").pack
 
@@ -39,31 +40,6 @@ class Block:
     tokens: np.ndarray
     words: np.ndarray
     flags: np.ndarray
-
-
-class _Chunks(dict[str, bytes]):
-    """Maps a run of text between spaces to the packed numbers of its tokens."""
-
-    def __init__(self, lexicon: "Lexicon") -> None:
-        self.lang = lexicon.lang
-        self.number = lexicon.number
-        self.findall = token_pattern(lexicon.lang).findall
-
-    def __missing__(self, chunk: str) -> bytes:
-        if chunk.isalpha():
-            packed = self.number(chunk)
-        elif chunk == _LINE_MARK:
-            packed = _pack(LINE_END)
-        elif chunk[-1] in ",;" and chunk[:-1].isalpha():
-            packed = self[chunk[:-1]] + _pack(OTHER)
-        elif chunk[0] in APOSTROPHES and chunk.islower() and not ending_start(chunk, self.lang):
-            packed = _pack(OTHER)  # An ending that someone has split off already: İzmir 'de.
-        elif chunk == "-":
-            packed = _pack(STOP)
-        else:
-            packed = b"".join(map(self.number, self.findall(chunk)))
-        self[chunk] = packed
-        return packed
 
 
 class Lexicon:
@@ -79,9 +55,22 @@ class Lexicon:
         """How often each token has been read."""
         self._tokens = dict.fromkeys(_STOPS, _pack(STOP)) | {"-": _pack(HYPHEN)}
         self._word_numbers: dict[str, int] = {}
+        self._findall = token_pattern(lang).findall
 
-    def number(self, token: str) -> bytes:
-        """The token's number, packed so that a line's numbers join without a Python loop."""
+    def _tokenise(self, chunk: str) -> bytes:
+        """The packed numbers of the tokens in a run of text between ASCII spaces."""
+        if chunk.isalpha():
+            return self._number(chunk)
+        if chunk[-1] in ",;" and chunk[:-1].isalpha():
+            return self._number(chunk[:-1]) + _pack(OTHER)
+        if chunk in _ALONE:
+            return _pack(_ALONE[chunk])
+        if chunk[0] in APOSTROPHES and chunk.islower() and not ending_start(chunk, self.lang):
+            return _pack(OTHER)  # An ending that someone has split off already: İzmir 'de.
+        return b"".join(map(self._number, self._findall(chunk)))
+
+    def _number(self, token: str) -> bytes:
+        """The token's number, packed as an int32."""
         if packed := self._tokens.get(token):
             return packed
         if token[0].isdigit():
@@ -112,14 +101,12 @@ class Lexicon:
 
     def read(self, lines: Iterable[str], block_size: int = 4_000_000) -> Iterator[Block]:
         """Number and count the tokens of `lines`, yielding about `block_size` at a time."""
-        chunks, packed = _Chunks(self), bytearray()
+        chunks, packed = ChunkCache(self._tokenise), bytearray()
         for batch in _batches(lines, min(block_size, _BATCH_CHARACTERS)):
-            packed += b"".join(map(chunks.__getitem__, batch.split()))
+            packed += chunks.tokens(batch).tobytes()
             if len(packed) >= 4 * block_size:
                 yield self._block(packed)
                 packed = bytearray()
-            if len(chunks) > _MAX_CACHED:
-                chunks.clear()
         if packed:
             yield self._block(packed)
 

@@ -1,6 +1,10 @@
 """Our own ranking: whole capitalised names, their inflected forms counted together."""
 
-from collections import Counter, defaultdict
+import gc
+from collections import ChainMap, Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
 from math import log, sqrt
 
 import numpy as np
@@ -15,16 +19,29 @@ from .runs import Runs, Tokens
 # Above this share of capitalised words with an apostrophe and an ending, that is the text's habit.
 _SET_OFF_SHARE = 0.02
 
-Forms = dict[Tokens, Counter[Tokens]]
+Forms = dict[Tokens, dict[Tokens, int]]
 """For each sequence of words, how often it has each spelling."""
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Ranking makes millions of tuples and no cycles, which Python would search again and again."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def rank_runs(
     runs: Runs, min_count: int = 1, min_words: int = 2, max_words: int | None = None
 ) -> list[Name]:
     """The names in a text, best first; ties break by count, then text."""
     mentions = find_mentions(runs)
-    forms: Forms = defaultdict(Counter)
+    forms: Forms = defaultdict(dict)
     for tokens, count in mentions.names.items():
         if len(tokens) >= min_words:
             forms[runs.words(tokens)][tokens] = count
@@ -37,10 +54,10 @@ def rank_runs(
     names = []
     for group in groups:
         base = _base_form(runs, group)
-        usual = runs.lexicon.spell(group[base].most_common(1)[0][0])
+        usual = runs.lexicon.spell(max(group[base], key=group[base].__getitem__))
         text = bare(normalise(usual), runs.lexicon.lang)
         if min_words <= len(text.split()) <= (max_words or len(text)):
-            spellings = sum(group.values(), Counter[Tokens]()).most_common()
+            spellings = Counter(dict(ChainMap(*group.values()))).most_common()
             written = dict.fromkeys([text, *(runs.lexicon.spell(s) for s, _ in spellings)])
             score = _score(runs, group, base, anywhere, as_title)
             names.append(Name(text, _count(group), score, tuple(written)))
@@ -63,20 +80,20 @@ def _score(
 
 
 def _count(group: Forms) -> int:
-    return sum(spellings.total() for spellings in group.values())
+    return sum(sum(spellings.values()) for spellings in group.values())
 
 
 def _group(runs: Runs, forms: Forms) -> list[Forms]:
     numbers = {tuple(runs.lexicon.words[word] for word in words): words for words in forms}
-    by_count = sorted(numbers, key=lambda name: (-forms[numbers[name]].total(), name))
+    by_count = sorted(numbers, key=lambda name: (-sum(forms[numbers[name]].values()), name))
     groups = group_forms(by_count, runs.lexicon.lang, _sets_off_endings(runs))
     return [{numbers[name]: forms[numbers[name]] for name in group} for group in groups]
 
 
 def _base_form(runs: Runs, group: Forms) -> Tokens:
     """The shortest form, unless it is so rare that it is more likely a slip."""
-    most = max(spellings.total() for spellings in group.values())
-    usual = (words for words, spellings in group.items() if 5 * spellings.total() >= most)
+    most = max(sum(spellings.values()) for spellings in group.values())
+    usual = (words for words, spellings in group.items() if 5 * sum(spellings.values()) >= most)
     return min(usual, key=lambda words: sum(len(runs.lexicon.words[word]) for word in words))
 
 
@@ -90,13 +107,14 @@ def _sets_off_endings(runs: Runs) -> bool:
 def _count_anywhere(runs: Runs, wanted: set[Tokens]) -> Counter[Tokens]:
     """How often each sequence of words is in a run, whether as all of it or as a part."""
     prefixes = {words[:end] for words in wanted for end in range(1, len(words) + 1)}
+    shortest = min(map(len, wanted), default=1)
     counts: Counter[Tokens] = Counter()
-    for counter in (runs.inside, runs.opening):
-        for run, count in counter.items():
-            words = runs.words(run)
-            for start in range(len(words)):
-                for end in range(start + 1, len(words) + 1):
-                    if words[start:end] not in prefixes:
-                        break
-                    counts[words[start:end]] += count
+    for run, count in chain(runs.inside.items(), runs.opening.items()):
+        words = runs.words(run) if len(run) >= shortest else ()
+        for start in range(len(words) - shortest + 1):
+            for end in range(start + shortest, len(words) + 1):
+                part = words[start:end]
+                if part not in prefixes:
+                    break
+                counts[part] += count
     return counts
