@@ -150,6 +150,11 @@ class MorphNER(Pipe):
                 for span, confidence in zip(found, confidences[first:last].tolist(), strict=True):
                     span._.confidence = confidence
 
+    def entities(self, doc: Doc) -> Sequence[Span]:
+        """The entities of a tagged document, from where this component puts them."""
+        key = self.settings.spans_key
+        return doc.ents if key is None else list(doc.spans[key])
+
     def explain(self, where: Span) -> list[Explanation]:
         """For each token of a span other than whitespace, the features that decided its tag."""
         positions = [token.i for token in where if not token.is_space]
@@ -269,7 +274,7 @@ class MorphNER(Pipe):
         if not self.is_trained:
             return {storage.HEADER: _UNTRAINED}
         model = self.tagger.model
-        embedding, host = model.describer.embedding, Table.of(_saving_vocab() or self.vocab)
+        embedding, host = model.describer.embedding, Table.of(_saving_vocab(self.vocab))
         apart = embedding is not None and not embedding.table.equals(host)
         return storage.to_files(model, with_vectors=apart and "vectors" not in exclude)
 
@@ -310,8 +315,8 @@ class MorphNER(Pipe):
 _UNTRAINED = srsly.json_dumps({"format": storage.FORMAT, "trained": False}).encode()
 
 
-def _saving_vocab() -> Vocab | None:
-    """The vocab of the pipeline that is being saved, if one is.
+def _saving_vocab(own: Vocab) -> Vocab:
+    """The vocab of the pipeline that is being saved, if one is, or else `own`.
 
     A sourced component is one object in two pipelines, and spaCy never tells it of the second. Only
     the call stack shows which of them is asking, and so whether its vectors will be saved too.
@@ -321,4 +326,4 @@ def _saving_vocab() -> Vocab | None:
         if frame.f_code in (Language.to_disk.__code__, Language.to_bytes.__code__):
             return frame.f_locals["self"].vocab
         frame = frame.f_back
-    return None
+    return own

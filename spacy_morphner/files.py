@@ -1,17 +1,24 @@
 """Reading users' text files, and writing outputs so that a failure loses nothing."""
 
+import io
 import lzma
 import os
-import shutil
 import tempfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from .errors import InputError
 
+COMPRESSED = (".gz", ".bz2", ".xz")
 MAX_LINE_LENGTH = 10_000_000
+
+
+def uncompressed(path: Path) -> Path:
+    """The name without `.gz`, `.bz2` or `.xz`."""
+    return path.with_suffix("") if path.suffix in COMPRESSED else path
 
 
 def list_files(paths: Iterable[Path | str]) -> list[Path]:
@@ -40,31 +47,39 @@ def read_lines(
 
     try:
         # An absolute path, since smart_open would take some relative ones for addresses.
-        with smart_open.open(path.absolute(), encoding=encoding, newline=newline) as file:
+        with smart_open.open(path.absolute(), "rb") as file:
+            yield from stream_lines(file, str(path), encoding, newline)
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        raise InputError(f"{path}: cannot be read ({error}). Check that it is whole.") from error
+
+
+def stream_lines(
+    stream: BinaryIO, place: str, encoding: str, newline: str | None = None
+) -> Iterator[str]:
+    try:
+        with io.TextIOWrapper(stream, encoding, newline=newline) as file:
             for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_LENGTH + 1), ""), 1):
                 if len(line) > MAX_LINE_LENGTH:
                     raise InputError(
-                        f"{path}:{number}: the line is longer than {MAX_LINE_LENGTH:,} characters. "
+                        f"{place}:{number}: the line is longer than {MAX_LINE_LENGTH:,} characters. "
                         "Break it into paragraphs."
                     )
                 yield line
     except UnicodeError as error:
         raise InputError(
-            f"{path}: the file is not {encoding.removesuffix('-sig')} text. "
+            f"{place}: the file is not {encoding.removesuffix('-sig')} text. "
             "Name its encoding with --encoding, such as cp1254, cp1250 or utf-16."
         ) from error
     except LookupError as error:
         raise InputError(f"{error}. Give --encoding a name such as utf-8 or cp1254.") from error
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-        raise InputError(f"{path}: cannot be read ({error}). Check that it is whole.") from error
 
 
 @contextmanager
-def _staging(path: Path) -> Iterator[Path]:
-    """A scratch folder on the file system of `path`, so that moving out of it is atomic."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as folder:
-        yield Path(folder)
+def _staging(folder: Path) -> Iterator[Path]:
+    """A hidden scratch folder inside `folder`, so that moving out of it is atomic."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder) as scratch:
+        yield Path(scratch)
 
 
 @contextmanager
@@ -76,39 +91,45 @@ def atomic_file(path: Path) -> Iterator[Path]:
         yield path  # A pipe or device, such as /dev/stdout, must not be replaced.
         return
     path = path.resolve()
-    with _staging(path) as folder:
-        yield folder / path.name
-        os.replace(folder / path.name, path)
+    with _staging(path.parent) as scratch:
+        yield scratch / path.name
+        os.replace(scratch / path.name, path)
 
 
 @contextmanager
 def atomic_folder(path: Path) -> Iterator[Path]:
-    """Yield a folder to fill; it replaces `path` only if the block succeeds.
-
-    Files of the old folder that the new one lacks are carried over.
-    """
+    """Yield a folder to fill. If the block succeeds, its files go into `path`, beside any others."""
     if path.exists() and not path.is_dir():
         raise InputError(f"{path} is a file. Name a folder to write.")
     path = path.resolve()
-    with _staging(path) as folder:
-        new, old = folder / "new", folder / "old"
+    with _staging(path if path.exists() else path.parent) as scratch:
+        new = scratch / "new"
         new.mkdir()
         yield new
         if path.exists():
-            _carry_over(path, new)
-            path.rename(old)
-        try:
+            _merge(new, path, scratch / "old")
+        else:
             new.rename(path)
-        finally:
-            if old.exists() and not path.exists():
-                old.rename(path)
 
 
-def _carry_over(source: Path, target: Path) -> None:
-    for entry in source.iterdir():
-        twin = target / entry.name
-        if entry.is_dir() and not entry.is_symlink():
-            twin.mkdir(exist_ok=True)
-            _carry_over(entry, twin)
-        elif not twin.exists():
-            shutil.copy2(entry, twin, follow_symlinks=False)
+def _merge(new: Path, target: Path, old: Path) -> None:
+    """Move all replaced files out, and only then the new ones in, so that the two never mix."""
+    names = [file.relative_to(new) for file in sorted(new.rglob("*")) if file.is_file()]
+    # A pipeline does not load without its config, which therefore leaves first and arrives last.
+    names.sort(key=lambda name: name.name == "config.cfg")
+    for name in names:
+        if (target / name).is_dir():
+            raise InputError(f"{target / name} is a folder, where a file belongs. Move it away.")
+    moves = [(target / name, old / name) for name in reversed(names) if (target / name).exists()]
+    moves += [(new / name, target / name) for name in names]
+    done = []
+    try:
+        for source, destination in moves:
+            destination.parent.mkdir(parents=True, exist_ok=True)
+            done.append((source, destination))
+            os.replace(source, destination)
+    except BaseException:
+        for source, destination in reversed(done):
+            if destination.exists():
+                os.replace(destination, source)
+        raise

@@ -30,6 +30,7 @@ def read_names(paths: Iterable[Path | str], lang: str, encoding: str = "utf-8-si
         place = 1
         try:
             for place, record in _records(path, read_lines(path, encoding)):  # noqa: B007
+                record = json.loads(record) if isinstance(record, str) else record
                 text = record.get("text") or record["pattern"]
                 if isinstance(text, list):  # An entity_ruler pattern of tokens.
                     text = " ".join(next(iter(token.values())) for token in text)
@@ -56,7 +57,4 @@ def _records(path: Path, lines: Iterator[str]) -> Iterator[tuple[int, Any]]:
         for number, line in enumerate(lines, 1):
             if line.strip():
                 text, _, label = line.strip().partition("\t")
-                yield (
-                    number,
-                    json.loads(line) if path.suffix == ".jsonl" else {"text": text, "label": label},
-                )
+                yield number, line if path.suffix == ".jsonl" else {"text": text, "label": label}

@@ -1,28 +1,61 @@
 """Loading the pipelines and vectors that users name."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import spacy
 from spacy.language import Language
 
+from . import ready
 from .errors import InputError
+from .files import MAX_LINE_LENGTH
 from .tokenizer import blank
 from .vectors.formats import check_stamp, read_vectors
 
+if TYPE_CHECKING:
+    from .component import MorphNER
 
-def load_model(name: str | Path, **options: object) -> Language:
-    """A spaCy pipeline, from a folder or an installed package."""
-    if not (Path(name) / "config.cfg").is_file() and not spacy.util.is_package(str(name)):
-        raise InputError(
-            f"{name}: no spaCy pipeline is there. Name an installed one, or a folder that "
-            "`morphner train` or `morphner vectors` wrote."
-        )
+
+def model_folder(name: str | Path) -> Path:
+    """Where the files of a pipeline are: its own folder, a ready one's, or its package's."""
+    if (Path(name) / "config.cfg").is_file():
+        return Path(name)
+    if name in ready.languages():
+        return ready.FOLDER / name
+    if str(name).isidentifier() and spacy.util.is_package(str(name)):
+        return spacy.util.get_package_path(str(name))
+    raise InputError(
+        f"{name}: no spaCy pipeline is there. Name an installed one, or a folder that "
+        "`morphner train` or `morphner vectors` wrote."
+    )
+
+
+def load_model(name: str | Path, **options: Any) -> Language:
+    """A spaCy pipeline, from a folder or an installed package, or a ready one by its language."""
+    folder = model_folder(name)
     try:
-        return spacy.load(name, **options)  # type: ignore[arg-type]
+        if folder.parent == ready.FOLDER:
+            return ready.unpack(folder, **options)
+        return spacy.load(folder if folder == Path(name) else name, **options)
     except InputError:
         raise
-    except (OSError, ValueError, EOFError) as error:
+    except (OSError, ValueError, EOFError, AttributeError) as error:
         raise InputError(f"{name}: the pipeline cannot be loaded: {error}") from error
+
+
+def load_tagger(model: str) -> tuple[Language, "MorphNER"]:
+    """A pipeline and its last `morph_ner` component."""
+    from .component import MorphNER
+
+    nlp = load_model(model)
+    components = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, MorphNER)]
+    if not components:
+        raise InputError(
+            f"{model}: the pipeline has no morph_ner component. Make one with `morphner train`."
+        )
+    if nlp.pipe_names == [components[0].name]:
+        nlp.max_length = MAX_LINE_LENGTH  # spaCy's limit guards the memory of its neural models.
+    return nlp, components[-1]
 
 
 def add_vectors(nlp: Language, source: str | Path) -> None:

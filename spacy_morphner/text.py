@@ -56,7 +56,7 @@ def plain_letters() -> dict[int, str]:
     for code in (*range(0xC0, 0x400), *range(0x1E00, 0x2000)):
         base, *marks = unicodedata.normalize("NFD", chr(code))
         if marks and base.isalpha():
-            table[code] = _STROKED.get(base, base)
+            table[code] = _STROKED.get(base) or base
     return table
 
 

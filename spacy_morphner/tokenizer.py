@@ -12,7 +12,7 @@ from spacy.vocab import Vocab
 
 from .errors import InputError
 from .languages import conventions
-from .text import APOSTROPHES, INVISIBLE, upper
+from .text import APOSTROPHES, INVISIBLE, plain_letters, upper
 
 TOKENIZER = "spacy_morphner.Tokenizer.v1"
 # Inflection makes most words rare, so spaCy's default of 10,000 would miss often.
@@ -61,6 +61,21 @@ def _characters(category: str) -> str:
     )
 
 
+def _with_diacritics(pattern: str) -> str:
+    """Let each letter of a pattern also match its lower-case forms with a diacritic."""
+
+    def widen(letters: re.Match[str]) -> str:
+        plain = letters[0].strip("[]")
+        marked = [
+            chr(code)
+            for code, letter in plain_letters().items()
+            if letter in plain and code < 0x260
+        ]
+        return f"[{plain}{''.join(marked)}]"
+
+    return re.sub(r"\[[a-z]+\]|[a-z]", widen, pattern) or "(?!)"
+
+
 @cache
 def token_pattern(lang: str) -> re.Pattern[str]:
     """Matches each token of a text in turn, and no whitespace."""
@@ -93,6 +108,8 @@ def token_pattern(lang: str) -> re.Pattern[str]:
                 + tail,
                 f"(?:{stem}){tail}",
                 f'(?<=[)\\]"”»%]){apostrophe}{run}',
+                # Some corpora and older texts put a space before an ending.
+                f"(?<!\\S){apostrophe}(?=\\w{{1,20}}(?!\\S)){_with_diacritics(rules.endings)}(?!\\S)",
                 r"\.{2,}|-{2,}",
                 f"[\U0001f1e6-\U0001f1ff]{{2}}|\\S(?:{mark}|[\U0001f3fb-\U0001f3ff]|\u200d\\S)*+",
             ]

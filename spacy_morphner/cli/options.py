@@ -14,9 +14,13 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Seed = Annotated[int | None, typer.Option("--seed", min=0, max=2**32 - 1, help="By default 0.")]
 Dev = Annotated[Path | None, typer.Option("--dev", help="By default, the corpus's last tenth.")]
 Model = Annotated[
-    str | None,
-    typer.Option("--model", help="A pipeline's folder or name. By default, the ready Turkish one."),
+    str,
+    typer.Option("--model", help="A pipeline's folder or name; tr is the ready Turkish one."),
 ]
+Vectors = Annotated[
+    str | None, typer.Option("--vectors", help="A pipeline, a vector file, or none.")
+]
+Config = Annotated[str, typer.Option("--config", help="A config file, or default or thesis.")]
 Overrides = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change the config: training.max_epochs=10."),

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from .corpus_options import Corpus, reads_corpus
-from .options import Dev, Lang, NameLists, Overrides, Seed, parse_overrides
+from .options import Config, Dev, Lang, NameLists, Overrides, Seed, Vectors, parse_overrides
 
 if TYPE_CHECKING:
     from ..corpus import ReadOptions
@@ -17,8 +17,8 @@ def train(
     output: Annotated[Path, typer.Option(help="The folder to write.")],
     options: "ReadOptions",
     dev: Dev = None,
-    vectors: Annotated[str | None, typer.Option(help="A pipeline, a vector file, or none.")] = None,
-    config: Annotated[str, typer.Option(help="A config file, or default or thesis.")] = "default",
+    vectors: Vectors = None,
+    config: Config = "default",
     seed: Seed = None,
     names: NameLists = None,
     overrides: Overrides = None,

@@ -2,12 +2,11 @@
 
 Rows of tag scores are short. The compiler's own vectorised loops spend longer on set-up than on
 such a row, so kernels work on whole lanes, and rows are padded to a multiple of `LANES`.
-
-numba notices an edit only in a kernel's own file. After changing a helper that other files' kernels
-call, delete `__pycache__`.
 """
 
+import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numba
@@ -16,6 +15,7 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic, models, register_model
 
 LANES = 16
+_SOURCES = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 # Sums may be reordered, and so vectorised; the order is fixed at compile time, so results repeat.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "fastmath": {"reassoc", "nsz"}}
@@ -27,6 +27,9 @@ def padded(width: int) -> int:
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function that allocates nothing, so that it needs no reference counting."""
+    # numba notices an edit only in a kernel's own file, though it compiles in helpers and constants
+    # from others. It names its cache files after the function.
+    function.__qualname__ += f"_{_SOURCES:08x}"
     try:
         return numba.njit(cache=True, **_OPTIONS)(function)
     except RuntimeError:  # Neither the package nor the user's home can be written to.

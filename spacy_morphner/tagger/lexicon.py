@@ -174,7 +174,7 @@ def _word_types(
     for sentence in range(len(styles)):
         for word in range(sentences[sentence], sentences[sentence + 1]):
             first, end = words[word, FIRST], words[word, END]
-            if end - first <= 1 and not styles[sentence]:
+            if first == end or (end - first == 1 and not styles[sentence]):
                 types[word] = token_types[first] if first < end else ADDED_STOP
             else:
                 key = mix(np.uint64(1), styles[sentence])

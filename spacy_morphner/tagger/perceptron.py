@@ -161,6 +161,24 @@ def _step(
 
 
 @helper
+def _step_dense(
+    dense: NDArray, base: int, column: int, vectors: NDArray, word: int, delta: NDArray, step: int
+) -> None:
+    """Add the outer product of a word's vector and `delta`, passing over lanes that are all zero."""
+    weights, sums = dense[0], dense[1]
+    for lane in range(0, delta.shape[1], LANES):
+        size = np.float32(0)
+        for k in range(LANES):
+            size += abs(delta[0, np.uint64(lane + k)])
+        change = load(delta, 0, lane)
+        timed, at = add_product(splat(0), splat(step), change), column + lane
+        for d in range(vectors.shape[1] if size else 0):
+            x = splat(vectors[np.uint64(word), d])
+            store(weights, base + d, at, add_product(load(weights, base + d, at), x, change))
+            store(sums, base + d, at, add_product(load(sums, base + d, at), x, timed))
+
+
+@helper
 def _new_row(counters: NDArray) -> int:
     counters[ROWS] += 1
     return counters[ROWS] - 1
@@ -202,9 +220,15 @@ def _update_emissions(
             1 + data.type_caseless[type_at(data.types, start + i + slot - REACH, start, end)]
         ):
             if rules.vector_slots[block, 0] <= slot < rules.vector_slots[block, 1]:
-                for d in range(n_dimensions):
-                    row, x = block * n_dimensions + d, scratch.vectors[i + slot, d]
-                    _step(state.dense[0], state.dense[1], row, slot * width, delta, 0, x, step)
+                _step_dense(
+                    state.dense,
+                    block * n_dimensions,
+                    slot * width,
+                    scratch.vectors,
+                    i + slot,
+                    delta,
+                    step,
+                )
     for k in range(data.offsets[start + i], data.offsets[start + i + 1]):
         if data.keys[k] != NONE and _kept(noise, -1 - k, rules.dropout):
             cell = cell_of(state.token_rows, data.keys[k])

@@ -12,6 +12,7 @@ from .hashing import NONE, SEED, hash_codes, mix, value_of
 from .jit import helper, kernel
 
 MAX_PREFIX, MAX_SUFFIX = 8, 6
+_MAX_EXACT = 4
 MAX_CLUSTERINGS = 6
 ATTRIBUTES = (
     *("bias", "cased", "nocase", "word", "folded", "stem", "plain", "digits", "ending"),
@@ -19,12 +20,15 @@ ATTRIBUTES = (
     *("known", "piece", "lastpiece", "capital", "listed", "listed2"),
     *(f"prefix{n}" for n in range(1, MAX_PREFIX + 1)),
     *(f"suffix{n}" for n in range(1, MAX_SUFFIX + 1)),
+    *(f"{side}{n}" for side in ("start", "end") for n in range(1, _MAX_EXACT + 1)),
     *(f"cluster{n}" for n in range(1, MAX_CLUSTERINGS + 1)),
 )
 (BIAS, CASED, NOCASE, WORD, FOLDED, STEM, PLAIN, DIGITS, ENDING) = range(9)
 (SHAPE, TYPE, CASE, LENGTH, NAME, NAME_ROOT) = range(9, 15)
 (KNOWN, PIECE, LAST_PIECE, CAPITAL, LISTED, LISTED2) = range(15, 21)
-PREFIX, SUFFIX, CLUSTER = (ATTRIBUTES.index(f"{name}1") for name in ("prefix", "suffix", "cluster"))
+PREFIX, SUFFIX, START, END, CLUSTER = (
+    ATTRIBUTES.index(f"{name}1") for name in ("prefix", "suffix", "start", "end", "cluster")
+)
 
 # Kinds, as bits. They decide how tokens join into words and sentences.
 (SPACE, NEWLINE, BLANK_LINE, IS_ENDING, STOP, PERIOD) = (1 << bit for bit in range(6))
@@ -144,6 +148,11 @@ def _kind(written: NDArray, start: int, cut: int, end: int, classes: NDArray) ->
 
 
 @helper
+def _zeroed(code: int, classes: NDArray) -> int:
+    return _ZERO if classes[min(code, _LAST_CODE)] == _DIGIT else np.int64(code)
+
+
+@helper
 def _read_shape(
     codes: NDArray, start: int, cut: int, end: int, classes: NDArray, values: NDArray, word: int
 ) -> None:
@@ -195,10 +204,12 @@ def _read_attributes(
         if cut == end and value_of(abbreviations, values[word, PLAIN]) >= 0:
             kinds[word] |= TAKES_PERIOD
 
-        digits = prefix = suffix = SEED
-        for i in range(start, cut):
-            digit = classes[min(folded[i], _LAST_CODE)] == _DIGIT
-            digits = mix(digits, _ZERO if digit else np.int64(folded[i]))
+        digits = backwards = prefix = suffix = SEED
+        for n in range(cut - start):
+            digits = mix(digits, _zeroed(folded[start + n], classes))
+            if n < _MAX_EXACT:
+                backwards = mix(backwards, _zeroed(folded[cut - 1 - n], classes))
+                values[word, START + n], values[word, END + n] = digits, backwards
         values[word, DIGITS] = digits
         for n in range(min(cut - start, MAX_PREFIX)):
             prefix = mix(prefix, plain[start + n])

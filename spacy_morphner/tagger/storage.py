@@ -209,17 +209,21 @@ def from_files(files: Mapping[str, bytes], host: Table | None, place: str) -> Mo
     return Model(header.labels, header.decoder, describer, weights, header.calibration)
 
 
-def _table(vectors: _Vectors, files: Mapping[str, bytes], table: Table | None) -> Table:
-    if VECTORS in files:
-        data = _Arrays(files[VECTORS]).take("table", np.float32, None, None)
-        table = Table(data, vectors.floret.model_dump() if vectors.floret else None)
-    if table is None or table.fingerprint() != vectors.fingerprint:
-        raise _Unusable(
-            "the pipeline's vectors are not those that the model was trained with. Restore its "
-            "vocab folder, or load the original pipeline and add the component with source=."
-        )
-    table.check()
-    return table
+def _table(vectors: _Vectors, files: Mapping[str, bytes], host: Table | None) -> Table:
+    def candidates() -> Iterator[Table | None]:
+        yield host
+        if VECTORS in files:
+            data = _Arrays(files[VECTORS]).take("table", np.float32, None, None)
+            yield Table(data, vectors.floret.model_dump() if vectors.floret else None)
+
+    for table in candidates():
+        if table and table.fingerprint() == vectors.fingerprint:
+            table.check()
+            return table
+    raise _Unusable(
+        "the pipeline's vectors are not those that the model was trained with. Restore its "
+        "vocab folder, or load the original pipeline and add the component with source=."
+    )
 
 
 def _embedding(arrays: _Arrays, table: Table, n_clusterings: int) -> Embedding:

@@ -10,6 +10,7 @@ from spacy.strings import StringStore
 from spacy.vectors import Vectors
 
 from ..errors import InputError
+from ..files import uncompressed
 
 FORMAT = 1
 _META_KEY = "spacy_morphner_vectors"
@@ -45,7 +46,7 @@ def read_vectors(path: Path, strings: StringStore) -> Vectors:
     from gensim.models.fasttext import load_facebook_vectors
 
     name = str(path.absolute())
-    kind = Path(path.name.removesuffix(".gz").removesuffix(".bz2").removesuffix(".xz")).suffix
+    kind = uncompressed(path).suffix
     try:
         with smart_open.open(name, "rb") as file:
             head = file.readline(1000)

@@ -37,7 +37,9 @@ def piece_vectors(
         kept = sorted(
             (-score, row, piece)
             for row, (piece, score) in enumerate(tokenizer["vocab"])
-            if score < 0 and alphabet.issuperset(piece.removeprefix(WORD_START))  # type: ignore[attr-defined]
+            if score < 0
+            and not piece.isspace()
+            and alphabet.issuperset(piece.removeprefix(WORD_START))  # type: ignore[attr-defined]
         )
         rows = matrix[[row for _, row, _ in kept]].astype(np.float32)
     except ImportError as error:

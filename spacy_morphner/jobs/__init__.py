@@ -1,0 +1,1 @@
+"""Tagging files: one, a folder, or a folder spread over a cluster."""

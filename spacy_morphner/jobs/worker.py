@@ -1,0 +1,76 @@
+"""What one process does with a block of records."""
+
+import gc
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import InputError
+from ..name_lists import read_names
+from ..pipelines import load_tagger
+from .records import EXTENSIONS, Block, as_conll, as_jsonl, as_text, describe_entities, parse
+
+# spaCy's vocabulary only grows. Past this many words the pipeline is loaded anew, which costs less
+# than a memory zone, where the tokenizer caches nothing.
+_MAX_WORDS = 300_000
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that decides the output for a given input."""
+
+    model: str
+    format: str = "jsonl"
+    text_field: str = "text"
+    paragraphs: bool = False
+    encoding: str = "utf-8-sig"
+    names: tuple[Path, ...] = ()
+    threshold: float | None = None
+    colour: bool = False
+
+    def __post_init__(self) -> None:
+        if self.format not in EXTENSIONS:
+            raise InputError(f"--format {self.format}: choose from {', '.join(EXTENSIONS)}.")
+
+
+class Worker:
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self._lock = threading.Lock()
+        self._load()
+
+    def _load(self) -> None:
+        self.nlp, self.component = load_tagger(self.job.model)
+        if self.job.names:
+            self.component.add_names(
+                read_names(self.job.names, self.nlp.lang or "xx", self.job.encoding)
+            )
+        if self.job.threshold is not None:
+            self.component.settings.threshold = self.job.threshold
+
+    def tag(self, block: Block) -> str:
+        with self._lock:
+            if len(self.nlp.vocab) > _MAX_WORDS:
+                del self.nlp, self.component
+                gc.collect()
+                self._load()
+            return self._tag(block)
+
+    def _tag(self, block: Block) -> str:
+        job, settings, lang = self.job, self.component.settings, self.nlp.lang or "xx"
+        records = parse(block, job.text_field, self.nlp.max_length)
+        texts = [record[job.text_field] for record in records]
+        labels = list(self.component.labels) if job.colour else None
+        lines = []
+        for record, text, doc in zip(records, texts, self.nlp.pipe(texts), strict=True):
+            spans = self.component.entities(doc)
+            if job.format == "conll":
+                lines.append(as_conll(doc, spans))
+                continue
+            entities = describe_entities(spans, text, lang, settings.confidence)
+            lines.append(
+                as_jsonl(record, entities)
+                if job.format == "jsonl"
+                else as_text(text, entities, labels)
+            )
+        return "".join(lines)

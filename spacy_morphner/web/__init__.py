@@ -1,0 +1,1 @@
+"""One page and a JSON API for a pipeline."""

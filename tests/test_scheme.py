@@ -1,0 +1,19 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from spacy_morphner.scheme import tag_names, to_spans, to_tags
+
+
+def test_tags_are_named_in_bilou():
+    tags = to_tags(np.array([[0, 1, 1], [2, 5, 0]]), 6, 2)
+    names = tag_names(["PER", "LOC"])
+    assert [names[tag] for tag in tags] == ["U-LOC", "O", "B-PER", "I-PER", "L-PER", "O"]
+
+
+@given(st.lists(st.tuples(st.integers(0, 2), st.integers(1, 4), st.integers(0, 2))))
+def test_spans_survive_tags(pieces):
+    spans, end = [], 0
+    for gap, length, label in pieces:
+        spans.append([end + gap, end := end + gap + length, label])
+    assert to_spans(to_tags(np.array(spans).reshape(-1, 3), end + 1, 3), 3).tolist() == spans
