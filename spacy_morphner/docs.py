@@ -1,21 +1,23 @@
 """`Doc`s to arrays, and entities back."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
 from spacy.attrs import ENT_IOB, ENT_TYPE, ORTH, SENT_START
 from spacy.tokens import Doc
 
+from .tagger.jit import kernel
 from .tagger.lexicon import Tokens
 
 # spaCy's values of ENT_IOB.
 MISSING, INSIDE, OUTSIDE, BEGIN = range(4)
-_BATCH_TOKENS = 10_000
+_BATCH_TOKENS = 40_000
 
 
 def batches(docs: Iterable[Doc], size: int) -> Iterator[list[Doc]]:
-    """Lists of at most `size` documents, cut short where their arrays would outgrow the cache."""
+    """Lists of at most `size` documents, cut short at a number of tokens that bounds memory."""
     batch, n_tokens = [], 0
     for doc in docs:
         batch.append(doc)
@@ -32,8 +34,7 @@ def to_arrays(
 ) -> tuple[NDArray[np.uint64], NDArray[np.int64]]:
     """Two or more attributes of all tokens [attributes, tokens], and where each document starts."""
     rows = [doc.to_array(attributes) for doc in docs]
-    bounds = np.zeros(len(docs) + 1, np.int64)
-    np.add.accumulate(list(map(len, rows)), out=bounds[1:])
+    bounds = np.array([0, *accumulate(map(len, rows))], np.int64)
     return np.concatenate(rows).T.copy(), bounds
 
 
@@ -52,7 +53,7 @@ def read_tokens(docs: Sequence[Doc]) -> tuple[Tokens, NDArray[np.bool_] | None]:
             for d, key in zip(owners, keys[positions].tolist(), strict=True)
         ]
 
-    taken = (iob == BEGIN) | (iob == INSIDE) if iob.any() else None
+    taken = (iob == BEGIN) | (iob == INSIDE) if np.count_nonzero(iob) else None
     return Tokens(keys, starts.astype(np.int8), bounds, texts), taken
 
 
@@ -67,14 +68,9 @@ def write_entities(
 
     One array for each document is several times quicker than making `Span`s.
     """
-    keys = np.array([docs[0].vocab.strings.add(label) for label in labels], np.uint64)
-    rows = np.zeros((bounds[-1], 2), np.uint64)
-    rows[:, 0] = OUTSIDE
-    starts, lengths = spans[:, 0], spans[:, 1] - spans[:, 0]
-    inside = np.repeat(spans[:, 1] - lengths.cumsum(), lengths) + np.arange(lengths.sum())
-    rows[inside, 0] = INSIDE
-    rows[starts, 0] = BEGIN
-    rows[inside, 1] = np.repeat(keys[spans[:, 2]], lengths)
+    keys = np.array(list(map(docs[0].vocab.strings.add, labels)), np.uint64)
+    rows = np.empty((bounds[-1], 2), np.uint64)
+    _fill_rows(spans, keys, rows)
     if kept is not None:
         rows[kept] = to_arrays(docs, [ENT_IOB, ENT_TYPE])[0].T[kept]
     vocab, cuts = docs[0].vocab, bounds.tolist()
@@ -84,3 +80,13 @@ def write_entities(
             for label in labels:
                 vocab.strings.add(label)
         doc.from_array([ENT_IOB, ENT_TYPE], rows[start:end])
+
+
+@kernel
+def _fill_rows(spans: NDArray, label_keys: NDArray, rows: NDArray) -> None:
+    for i in range(len(rows)):
+        rows[i, 0], rows[i, 1] = OUTSIDE, 0
+    for entity in range(len(spans)):
+        for i in range(spans[entity, 0], spans[entity, 1]):
+            rows[i, 0] = BEGIN if i == spans[entity, 0] else INSIDE
+            rows[i, 1] = label_keys[spans[entity, 2]]

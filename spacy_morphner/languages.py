@@ -50,5 +50,8 @@ CONVENTIONS = {
 }
 
 
+_DEFAULTS = Conventions()
+
+
 def conventions(lang: str) -> Conventions:
-    return CONVENTIONS.get(lang, Conventions())
+    return CONVENTIONS.get(lang, _DEFAULTS)

@@ -23,19 +23,12 @@ def tag_names(labels: Sequence[str]) -> list[str]:
 
 
 def to_tags(spans: NDArray, length: int, n_labels: int) -> NDArray[np.int32]:
-    """Tags [length] for disjoint spans [n, 3] of (start, end, label)."""
+    """Tags [length] for disjoint spans [n, 3] of (start, end, label), in order."""
+    start, end, label = spans.T.astype(np.int64)
+    sizes = end - start
     tags = np.zeros(length, np.int32)
-    for start, end, label in spans.tolist():
-        tags[start:end] = 1 + INSIDE * n_labels + label
-        tags[end - 1] = 1 + LAST * n_labels + label
-        tags[start] = 1 + (BEGIN if end - start > 1 else UNIT) * n_labels + label
+    inside = np.repeat(end - sizes.cumsum(), sizes) + np.arange(sizes.sum())
+    tags[inside] = np.repeat(1 + INSIDE * n_labels + label, sizes)
+    tags[end - 1] = 1 + LAST * n_labels + label
+    tags[start] = 1 + np.where(sizes > 1, BEGIN, UNIT) * n_labels + label
     return tags
-
-
-def to_spans(tags: NDArray, n_labels: int) -> NDArray[np.int64]:
-    """Spans [n, 3] of (start, end, label) for a legal sequence of tags."""
-    at = np.flatnonzero(tags > OUTSIDE)
-    position, label = np.divmod(tags[at] - 1, n_labels)
-    opens = position <= BEGIN
-    closes = (position == UNIT) | (position == LAST)
-    return np.column_stack([at[opens], at[closes] + 1, label[opens]])

@@ -37,6 +37,9 @@ class Settings(BaseModel):
     decoder: Literal["viterbi", "greedy"]
     rate: float = Field(ge=1e-6, le=1e3)
     margin: float = Field(ge=0, le=1e6)
+    miss_cost: float = Field(ge=0.01, le=100)
+    sharing: float = Field(ge=0, le=10)
+    prune: float = Field(ge=0, le=1000)
     dropout: float = Field(ge=0, le=0.9)
     caseless: float = Field(ge=0, le=1)
     no_diacritics: float = Field(ge=0, le=1)

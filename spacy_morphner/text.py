@@ -2,15 +2,15 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 from .languages import conventions
 
 APOSTROPHES = "'’‘ʼ`´"
-_OTHER_APOSTROPHE = re.compile(f"[{APOSTROPHES[1:]}]")
 # Soft hyphens, zero-width spaces and byte order marks come along when text is pasted.
 INVISIBLE = "\u00ad\u200b\u2060\ufeff"
-_INVISIBLE = re.compile(f"[{INVISIBLE}]")
+_REPLACED = [*((mark, "") for mark in INVISIBLE), *((mark, "'") for mark in APOSTROPHES[1:])]
+_LAST_APOSTROPHE = re.compile(f"[{APOSTROPHES}][^{APOSTROPHES}]*+\\Z")
 _MAX_ENDING = 24
 # Letters whose mark is no separate character in Unicode.
 _STROKED = {
@@ -28,7 +28,10 @@ _STROKED = {
 
 def normalise(text: str) -> str:
     """Composed characters, one kind of apostrophe, and nothing invisible."""
-    return unicodedata.normalize("NFC", _OTHER_APOSTROPHE.sub("'", _INVISIBLE.sub("", text)))
+    for mark, replacement in _REPLACED:
+        if mark in text:
+            text = text.replace(mark, replacement)
+    return unicodedata.normalize("NFC", text)
 
 
 def lower(text: str, lang: str) -> str:
@@ -65,20 +68,22 @@ def strip_diacritics(text: str) -> str:
     return text.translate(plain_letters())
 
 
-@cache
-def _ending_pattern(lang: str) -> re.Pattern[str]:
-    return re.compile(conventions(lang).endings or "(?!)")
+@lru_cache(maxsize=4096)
+def _is_ending(letters: str, lang: str) -> bool:
+    return bool(
+        re.fullmatch(conventions(lang).endings or "(?!)", strip_diacritics(fold(letters, lang)))
+    )
 
 
 def ending_start(word: str, lang: str) -> int:
     """Where the apostrophe before an ending stands (5 in `İzmir'de`, 0 in `'de`), else the length."""
-    start = max(map(word.rfind, APOSTROPHES))
-    if start < 0 or len(word) - start > _MAX_ENDING:
+    tail = None if word.isalpha() else _LAST_APOSTROPHE.search(word, len(word) - _MAX_ENDING)
+    if not tail:
         return len(word)
-    ending = strip_diacritics(fold(word[start + 1 :], lang))
+    start = tail.start()
     # After one letter, a capital opens the name proper: O'Day, D'Amico.
     irish = start == 1 and word[0].isalpha() and word[2:].istitle()
-    return start if not irish and _ending_pattern(lang).fullmatch(ending) else len(word)
+    return start if not irish and _is_ending(word[start + 1 :], lang) else len(word)
 
 
 def bare(name: str, lang: str) -> str:

@@ -12,6 +12,7 @@ from spacy.vocab import Vocab
 
 from .errors import InputError
 from .languages import conventions
+from .lexemes import quicken
 from .text import APOSTROPHES, INVISIBLE, plain_letters, upper
 
 TOKENIZER = "spacy_morphner.Tokenizer.v1"
@@ -103,7 +104,9 @@ def token_pattern(lang: str) -> re.Pattern[str]:
     return re.compile(
         "|".join(
             [
-                r"\w++(?!\S)",
+                # The commonest tokens, which the slower branches would find too.
+                r"\w++(?:['’]\w++)?(?=[,;!?)\"”]*+(?!\S))|[,;!?(\"“]"
+                + f"(?!{mark}|[\U0001f3fb-\U0001f3ff\u200d])",
                 r"(?:(?:https?|ftp)://|www\.|\w[\w.-]{0,64}\.[a-z]{2,6}/)[^\s<>\"'’]*[\w/=#]"
                 + tail,
                 f"(?:{stem}){tail}",
@@ -123,6 +126,7 @@ class PatternTokenizer(Tokenizer):
     def __init__(self, vocab: Vocab, pattern: re.Pattern[str]) -> None:
         super().__init__(vocab, rules={}, infix_finditer=pattern.finditer)
         self.max_cache_size = _CACHE_SIZE
+        quicken(vocab)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.vocab, self.infix_finditer.__self__)

@@ -1,15 +1,18 @@
 """Training a pipeline from corpora and a config, with spaCy's own loop."""
 
+from collections import deque
 from collections.abc import Mapping, Sequence
 from configparser import Error as ConfigSyntaxError
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from spacy import util
+from spacy.attrs import ENT_IOB, ENT_TYPE
 from spacy.language import Language
 from spacy.schemas import ConfigSchemaTraining
 from spacy.tokens import Doc
-from spacy.training import loop
+from spacy.training import Example, loop
 from thinc.api import ConfigValidationError, fix_random_seed
 from tqdm import tqdm
 
@@ -67,13 +70,20 @@ def fit(nlp: Language, train: Sequence[Doc], dev: Sequence[Doc], progress: bool 
     sourced = nlp.meta.get("_sourced_vectors_hashes", {})
     with nlp.select_pipes(disable=[*{*frozen, *sourced}]):
         nlp.initialize(lambda: train_examples, sgd=optimizer)
+    trained: Any = nlp
+    if (
+        len(nlp.pipeline) == 1
+        and isinstance(nlp.pipeline[0][1], MorphNER)
+        and not (frozen or training["before_update"])
+    ):
+        trained = _Alone(*nlp.pipeline[0])
     steps = loop.train_while_improving(
-        nlp,
+        trained,
         optimizer,
         loop.create_train_batches(
             nlp, lambda _: train_examples, training["batcher"], training["max_epochs"]
         ),
-        loop.create_evaluation_callback(nlp, lambda _: dev_examples, training["score_weights"]),
+        loop.create_evaluation_callback(trained, lambda _: dev_examples, training["score_weights"]),
         exclude=frozen,
         **{key: training[key] for key in _LOOP_SETTINGS},
     )
@@ -106,6 +116,24 @@ _LOOP_SETTINGS = (
     *("dropout", "accumulate_gradient", "patience", "max_steps", "eval_frequency"),
     *("annotating_components", "before_update"),
 )
+
+
+class _Alone:
+    """Stands in for a pipeline of just our component in spaCy's loop. `Language` would copy every
+    example and score the tokenizer in each epoch, which takes longer than the learning."""
+
+    def __init__(self, name: str, component: MorphNER) -> None:
+        self.pipeline, self.pipe_names, self.component = [(name, component)], [name], component
+
+    def update(self, examples: Sequence[Example], losses: dict[str, float], **_: Any) -> None:
+        self.component.update(examples, losses=losses)
+
+    def evaluate(self, examples: Sequence[Example]) -> dict[str, Any]:
+        docs = [example.predicted for example in examples]
+        for doc in docs:
+            doc.from_array([ENT_IOB, ENT_TYPE], np.zeros((len(doc), 2), np.uint64))
+        deque(self.component.pipe(docs), maxlen=0)
+        return self.component.score(examples)
 
 
 def _snapshot(pipe: Any) -> Any:

@@ -110,34 +110,23 @@ def add_backward(
 
 
 @helper
-def add_history(
-    target: NDArray,
-    row: int,
-    transitions: NDArray,
-    word: int,
-    links: NDArray,
-    given: NDArray,
-    into_weights: bool,
-    amount: float,
-) -> None:
-    """Each tag that the word was given earlier is a feature, by its share. Add their weights to
-    `target[row]`, or else `target[row]` to their weights."""
-    base = MAX_PREVIOUS_TAGS * (len(transitions) // TRANSITION_BLOCKS)
+def history_length(links: NDArray, word: int) -> int:
+    """How often the word stood earlier. Each tag that it was given is a feature, by its share."""
     count, other = 0, links[word, 0]
     while other >= max(0, word - HISTORY_WINDOW):
         count, other = count + 1, links[other, 0]
-    other = links[word, 0]
-    for _ in range(count):
-        if into_weights:
-            add_row(transitions, base + given[other], 0, target, row, amount / count)
-        else:
-            add_row(target, row, 0, transitions, base + given[other], amount / count)
-        other = links[other, 0]
+    return count
 
 
 @helper
-def previous_row(tags: NDArray, i: int, distance: int, n_tags: int) -> int:
+def history_row(tag: int, n_labels: int) -> int:
+    return MAX_PREVIOUS_TAGS * (4 * n_labels + 2) + tag
+
+
+@helper
+def previous_row(tags: NDArray, i: int, distance: int, n_labels: int) -> int:
     """The row of `transitions` for the tag `distance` before position i."""
+    n_tags = 4 * n_labels + 1
     return (distance - 1) * (n_tags + 1) + (tags[i - distance] if i >= distance else n_tags)
 
 
@@ -156,8 +145,11 @@ def greedy(
     tags = given[start:]
     for i in range(n):
         for distance in range(1, MAX_PREVIOUS_TAGS + 1):
-            add_row(scores, i, 0, transitions, previous_row(tags, i, distance, n_tags), 1.0)
-        add_history(scores, i, transitions, start + i, links, given, False, 1.0)
+            add_row(scores, i, transitions, previous_row(tags, i, distance, n_labels), 1.0)
+        count, other = history_length(links, start + i), start + i
+        for _ in range(count):
+            other = links[other, 0]
+            add_row(scores, i, transitions, history_row(given[other], n_labels), 1 / count)
         best = OUTSIDE
         for tag in range(n_tags):
             if scores[i, tag] > scores[i, best]:

@@ -1,6 +1,5 @@
 """A vector and clusters for any word, from a table that knows only some."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -23,12 +22,13 @@ from .spelling import (
     WORD,
     Letters,
     code_points,
+    read_attributes,
     spell,
     word_keys,
 )
 
-_LENGTH = float(os.environ.get("VLEN", 2.0))
-_PLENGTH = float(os.environ.get("PLEN", 2.0))
+# How much a vector weighs beside a feature that is 1 or 0.
+_LENGTH = 2.0
 _MIN_BORROWED, _MAX_LETTERS, _MAX_PIECE = 3, 40, 16
 _WORD_START = ord(WORD_START)
 
@@ -69,7 +69,9 @@ class Embedding:
         self = cls(
             table, _index_words(words, lang), _index_pieces(pieces, lang), means, [], no_rows
         )
-        composed = self._compose(spell(sample, lang), None, lang)
+        letters = spell(sample, lang)
+        values, _ = read_attributes(letters, np.zeros(len(sample), bool), KeyIndex().cells)
+        composed = self._compose(letters, values, lang)
         self.means[:] = composed.mean(axis=0, dtype=np.float64).reshape(self.means.shape)
         clusters = cluster(table.data[: max(words.values()) + 1] if words else composed, sizes)
         self.means[0], self.centroids = clusters.mean, clusters.centroids
@@ -86,13 +88,7 @@ class Embedding:
                 _nearest(vectors, centroids, values, CLUSTER + column)
         return vectors
 
-    def _compose(self, letters: Letters, values: NDArray | None, lang: str) -> NDArray[np.float32]:
-        from .spelling import read_attributes
-
-        if values is None:
-            values = read_attributes(
-                letters, np.zeros(len(letters.bounds), bool), KeyIndex().cells
-            )[0]
+    def _compose(self, letters: Letters, values: NDArray, lang: str) -> NDArray[np.float32]:
         vectors = np.zeros((len(values), self.width), np.float32)
         data, bounds = self.table.data, letters.bounds
         if self.table.floret:
@@ -275,11 +271,7 @@ def _standardise(vectors: NDArray, means: NDArray) -> None:
                 size += abs(vector[d])
                 vector[d] -= means[part, d]
                 squares += vector[d] * vector[d]
-            scale = np.float32(
-                (_PLENGTH if part else _LENGTH) / np.sqrt(squares)
-                if size > 0 and squares > 0
-                else 0
-            )
+            scale = np.float32(_LENGTH / np.sqrt(squares) if size > 0 and squares > 0 else 0)
             for d in range(width):
                 vector[d] *= scale
 

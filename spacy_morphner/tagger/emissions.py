@@ -12,10 +12,8 @@ from .templates import REACH, WINDOW
 
 
 @helper
-def add_vector(
-    rows: NDArray, row: int, vectors: NDArray, word: int, dense: NDArray, base: int
-) -> None:
-    """`rows[row] += vectors[word] @ dense[base:]`, five lanes at a time to keep the processor busy."""
+def add_vector(rows: NDArray, row: int, vectors: NDArray, word: int, dense: NDArray) -> None:
+    """`rows[row] += vectors[word] @ dense`, five lanes at a time to keep the processor busy."""
     for column in range(0, rows.shape[1], WINDOW * LANES):
         a = load(rows, row, column)
         b = load(rows, row, column + LANES)
@@ -24,11 +22,11 @@ def add_vector(
         e = load(rows, row, column + 4 * LANES)
         for i in range(vectors.shape[1]):
             x = splat(vectors[np.uint64(word), i])
-            a = add_product(a, x, load(dense, base + i, column))
-            b = add_product(b, x, load(dense, base + i, column + LANES))
-            c = add_product(c, x, load(dense, base + i, column + 2 * LANES))
-            d = add_product(d, x, load(dense, base + i, column + 3 * LANES))
-            e = add_product(e, x, load(dense, base + i, column + 4 * LANES))
+            a = add_product(a, x, load(dense, i, column))
+            b = add_product(b, x, load(dense, i, column + LANES))
+            c = add_product(c, x, load(dense, i, column + 2 * LANES))
+            d = add_product(d, x, load(dense, i, column + 3 * LANES))
+            e = add_product(e, x, load(dense, i, column + 4 * LANES))
         store(rows, row, column, a)
         store(rows, row, column + LANES, b)
         store(rows, row, column + 2 * LANES, c)
@@ -49,11 +47,9 @@ def sum_window(rows: NDArray, window: NDArray, n: int, scores: NDArray) -> None:
 
 
 @helper
-def add_row(
-    target: NDArray, row: int, column: int, source: NDArray, source_row: int, amount: float
-) -> None:
-    """`target[row, column:] += amount * source[source_row]`"""
+def add_row(target: NDArray, row: int, source: NDArray, source_row: int, amount: float) -> None:
+    """`target[row] += amount * source[source_row]`"""
     scale = splat(amount)
     for i in range(0, source.shape[1], LANES):
-        total = add_product(load(target, row, column + i), scale, load(source, source_row, i))
-        store(target, row, column + i, total)
+        total = add_product(load(target, row, i), scale, load(source, source_row, i))
+        store(target, row, i, total)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..scheme import tag_names
-from .decoders import HISTORY_WINDOW
+from .decoders import history_length
 from .features import type_at
 from .gazetteer import FEATURES
 from .layout import END, FIRST
@@ -95,41 +95,39 @@ def _contributions(
             row = type_at.py_func(tagging.types, word + offset, start, end)
             described, texts[offset] = (
                 model.describer.describe_fixed(),
-                ("(start)", "(end)", "(added stop)")[row],
+                ("(edge)", "(added stop)")[row],
             )
         block = slice(slot * width, (slot + 1) * width)
         for name, key in zip(templates.word.names, described.keys[row], strict=True):
             yield (
                 f"{name}@{offset}",
                 texts[offset],
-                weights.unit * weights.word.row(key, WINDOW * width)[block],
+                weights.unit * weights.word.row(key)[block],
             )
-        for name, dense in zip(
-            ("vector", "nocase+vector")[: 1 + int(described.caseless[row])],
-            np.split(weights.dense, 2),
-            strict=False,
-        ):
-            yield f"{name}@{offset}", texts[offset], described.vectors[row] @ dense[:, block]
+        yield f"vector@{offset}", texts[offset], described.vectors[row] @ weights.dense[:, block]
 
-    offsets, keys, amounts, listed = tagging.features
+    pairs, places, offsets, keys, amounts, listed = tagging.features
+    for name, terms, key in zip(
+        templates.pairs.names, templates.pairs.terms, pairs[:, places[word]], strict=True
+    ):
+        read = dict.fromkeys(terms[terms[:, 0] >= 0, 1].tolist())
+        yield (
+            name,
+            " ".join(texts[offset] for offset in read),
+            weights.unit * weights.token.row(key),
+        )
     run = range(offsets[word], offsets[word + 1])
-    kinds = [
-        (name, " ".join(texts[o] for o in dict.fromkeys(terms[terms[:, 0] >= 0, 1].tolist())))
-        for name, terms in zip(templates.pairs.names, templates.pairs.terms, strict=True)
-    ]
-    kinds += [(name, texts[0]) for name in FEATURES if listed[word]]
+    kinds = [(name, texts[0]) for name in FEATURES if listed[word]]
     kinds += [(name, f"{texts[0]}, elsewhere") for name in templates.context.names] * len(run)
     for k, (name, text) in zip(run, kinds, strict=False):
-        yield name, text, weights.unit * amounts[k] * weights.token.row(keys[k], width)
+        yield name, text, weights.unit * amounts[k] * weights.token.row(keys[k])
 
     names = [*tag_names(model.labels), "(start)"]
     blocks = weights.transitions.reshape(-1, len(names), width)
     for distance in range(1, MAX_PREVIOUS_TAGS + 1):
         previous = tagging.given[word - distance] if word - distance >= start else -1
         yield f"tags@-{distance}", names[previous], blocks[distance - 1, previous]
-    earlier, other = [], tagging.links[word, 0] if len(tagging.links) else -1
-    while other >= max(0, word - HISTORY_WINDOW):
-        earlier.append(tagging.given[other])
+    count, other = history_length.py_func(tagging.links, word) if len(tagging.links) else 0, word
+    for _ in range(count):
         other = tagging.links[other, 0]
-    for tag in earlier:
-        yield "history", names[tag], blocks[MAX_PREVIOUS_TAGS, tag] / len(earlier)
+        yield "history", names[tagging.given[other]], blocks[-1, tagging.given[other]] / count

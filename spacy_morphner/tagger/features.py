@@ -9,24 +9,34 @@ from .gazetteer import FEATURES, Gazetteer, longest_name, name_key
 from .hashing import NONE, SEED, cell_of, mix, put
 from .jit import helper, kernel
 from .layout import Layout
-from .templates import CASE_COLUMN, LISTED_COLUMN, MATCH_COLUMN, MAX_TERMS, Templates
+from .templates import (
+    CASE_COLUMN,
+    FIRST_TERM_COLUMN,
+    LISTED_COLUMN,
+    MATCH_COLUMN,
+    MAX_TERMS,
+    REACH,
+    Templates,
+)
 
-# Word types that every table starts with.
-BEFORE, AFTER, ADDED_STOP = range(3)
-import os
+# Word types that every table starts with. EDGE stands beyond both ends of a sentence.
+EDGE, ADDED_STOP = range(2)
 
-CONTEXT_WINDOW = int(os.environ.get("CW", 200))
+CONTEXT_WINDOW = 200
 # On each side. It keeps the work linear when one word is repeated.
-MAX_OCCURRENCES = int(os.environ.get("MO", 4))
-_POWER = float(os.environ.get("CP", 0.5))
+MAX_OCCURRENCES = 4
 _N_NAME_FEATURES = len(FEATURES)
 
 
 class TokenFeatures(NamedTuple):
+    pairs: NDArray[np.uint64]
+    """[pair templates, places] keys."""
+    places: NDArray[np.int32]
+    """[words] each word's column in `pairs`. Those of a sentence are consecutive."""
     offsets: NDArray[np.int64]
-    """[words + 1] where each word's features start."""
+    """[words + 1] where each word's further features start in `keys`."""
     keys: NDArray[np.uint64]
-    """Pair templates, then name features, then context templates for each other occurrence."""
+    """Name features, then context templates for each other occurrence."""
     amounts: NDArray[np.float32]
     listed: NDArray[np.bool_]
     """[words] whether each is part of a listed name, and so has name features."""
@@ -55,7 +65,7 @@ def _word_features(values: NDArray, terms: NDArray, salts: NDArray, keys: NDArra
 @helper
 def type_at(types: NDArray, i: int, start: int, end: int) -> int:
     """The type at position i, as seen from the sentence that runs from `start` to `end`."""
-    return BEFORE if i < start else AFTER if i >= end else types[i]
+    return types[i] if start <= i < end else EDGE
 
 
 def occurrences(
@@ -100,43 +110,59 @@ def token_features(
     sources: NDArray,
 ) -> TokenFeatures:
     """For words of `types`, with attributes `values[types]`, in documents with keys `sources`."""
-    pairs, context = templates.pairs, templates.context
-    links = occurrences(types, values, layout, MATCH_COLUMN, CONTEXT_WINDOW if context.names else 0)
-    size = len(types) * (len(pairs.names) + _N_NAME_FEATURES)
-    size += np.count_nonzero(links >= 0) * MAX_OCCURRENCES * len(context.names)
-    offsets = np.empty(len(types) + 1, np.int64)
+    n_pairs, n_context = len(templates.pairs.names), len(templates.context.names)
+    links = occurrences(types, values, layout, MATCH_COLUMN, CONTEXT_WINDOW)
+    n_places = len(types) + REACH * len(layout.sentences)
+    places = np.empty(len(types), np.int32)
+    columns = np.empty((values.shape[1], n_places), np.uint64)
+    own = np.zeros((n_pairs + n_context, n_places), np.uint64)
+    _own_keys(types, values, layout.sentences, *templates.token_arrays, places, columns, own)
+
+    size = len(types) * _N_NAME_FEATURES
+    size += np.count_nonzero(links >= 0) * MAX_OCCURRENCES * n_context
+    offsets, listed = np.empty(len(types) + 1, np.int64), np.empty(len(types), np.bool_)
     keys, amounts = np.empty(size, np.uint64), np.empty(size, np.float32)
-    listed = np.empty(len(types), np.bool_)
-    _token_features(
-        types, values, layout.sentences, layout.documents, links, np.empty(len(types), np.int32),
-        pairs.terms, pairs.salts, context.terms, context.salts,
+    count = _token_features(
+        types, values, layout.sentences, layout.documents, links, places, own, n_pairs,
         gazetteer.trie.cells, gazetteer.entries, sources, offsets, keys, amounts, listed,
     )  # fmt: skip
-    return TokenFeatures(offsets, keys[: offsets[-1]], amounts[: offsets[-1]], listed)
+    return TokenFeatures(own[:n_pairs], places, offsets, keys[:count], amounts[:count], listed)
 
 
-@helper
-def _add_keys(
+@kernel
+def _own_keys(
     types: NDArray,
     values: NDArray,
-    i: int,
-    start: int,
-    end: int,
+    sentences: NDArray,
     terms: NDArray,
     salts: NDArray,
-    keys: NDArray,
-    count: int,
-) -> int:
+    places: NDArray,
+    columns: NDArray,
+    own: NDArray,
+) -> None:
+    """Each template's key at each word, in `own[template, places[word]]`.
+
+    With the sentences' edges written out, a template is a few vectorised passes over columns.
+    """
+    place = 0
+    for sentence in range(len(sentences) - 1):
+        start, end = sentences[sentence], sentences[sentence + 1]
+        for i in range(start if sentence else start - REACH, end + REACH):
+            word_type = np.uint32(type_at(types, i, start, end))
+            for column in range(FIRST_TERM_COLUMN, len(columns)):
+                columns[np.uint64(column), np.uint64(place)] = values[word_type, np.uint64(column)]
+            if start <= i < end:
+                places[i] = place
+            place += 1
     for template in range(len(terms)):
-        key = salts[template]
+        keys = own[template, REACH:]
+        for i in range(place - 2 * REACH):
+            keys[i] = salts[template]
         for term in range(MAX_TERMS):
-            if terms[template, term, 0] < 0:
-                break
-            word_type = np.uint32(type_at(types, i + terms[template, term, 1], start, end))
-            value = values[word_type, np.uint32(terms[template, term, 0])]
-            key = mix(key, value) if value != NONE and key != NONE else NONE
-        keys[count + template] = key
-    return count + len(terms)
+            if terms[template, term, 0] >= 0:
+                read = columns[terms[template, term, 0], REACH + terms[template, term, 1] :]
+                for i in range(place - 2 * REACH):
+                    keys[i] = mix(keys[i], read[i]) if min(keys[i], read[i]) != NONE else NONE
 
 
 @kernel
@@ -146,11 +172,9 @@ def _token_features(
     sentences: NDArray,
     documents: NDArray,
     links: NDArray,
-    sentence_of: NDArray,
-    pair_terms: NDArray,
-    pair_salts: NDArray,
-    context_terms: NDArray,
-    context_salts: NDArray,
+    places: NDArray,
+    own: NDArray,
+    n_pairs: int,
     trie: NDArray,
     entries: NDArray,
     sources: NDArray,
@@ -158,52 +182,42 @@ def _token_features(
     keys: NDArray,
     amounts: NDArray,
     listed: NDArray,
-) -> None:
+) -> int:
+    count = document = name_start = name_end = entry = 0
+    exact = False
     for sentence in range(len(sentences) - 1):
+        while sentence >= documents[document + 1]:
+            document += 1
         for i in range(sentences[sentence], sentences[sentence + 1]):
-            sentence_of[i] = sentence
-    count = 0
-    for document in range(len(documents) - 1):
-        name_start = name_end = entry = 0
-        exact = False
-        for i in range(sentences[documents[document]], sentences[documents[document + 1]]):
-            start, end = sentences[sentence_of[i]], sentences[sentence_of[i] + 1]
             offsets[i] = count
-            count = _add_keys(types, values, i, start, end, pair_terms, pair_salts, keys, count)
-
             if i >= name_end and values[types[i], LISTED_COLUMN] != NONE:
-                name_start = i
+                name_start, end = i, sentences[sentence + 1]
                 name_end, entry, exact = longest_name(
                     types, values, i, end, trie, entries, sources[document]
                 )
             listed[i] = i < name_end
-            if listed[i]:
+            for feature in range(_N_NAME_FEATURES if listed[i] else 0):
                 label, case = entries[entry, 0], values[types[i], CASE_COLUMN]
-                for feature in range(_N_NAME_FEATURES):
-                    keys[count] = name_key(
-                        feature, label, i == name_start, i + 1 == name_end, exact, case
-                    )
-                    count += 1
-            local = count
+                keys[count] = name_key(
+                    feature, label, i == name_start, i + 1 == name_end, exact, case
+                )
+                amounts[count] = 1
+                count += 1
 
-            found = 0
+            local, found = count, 0
             for side in range(2):
                 other = links[i, side]
                 for _ in range(MAX_OCCURRENCES):
                     if other < 0 or abs(other - i) > CONTEXT_WINDOW:
                         break
-                    start, end = sentences[sentence_of[other]], sentences[sentence_of[other] + 1]
-                    count = _add_keys(
-                        types, values, other, start, end, context_terms, context_salts, keys, count
-                    )
+                    for template in range(n_pairs, len(own)):
+                        keys[count] = own[template, places[other]]
+                        count += 1
                     other, found = links[other, side], found + 1
-            for k in range(offsets[i], local):
-                amounts[k] = 1
-            if found:
-                share = found**-_POWER
-                for k in range(local, count):
-                    amounts[k] = share
+            for k in range(local, count):
+                amounts[k] = 1 / np.sqrt(np.float32(found))
     offsets[len(types)] = count
+    return count
 
 
 def document_keys(

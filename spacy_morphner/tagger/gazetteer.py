@@ -126,9 +126,9 @@ def longest_name(
         path, exact_path = step, mix(exact_path, values[types[i], PLAIN_COLUMN])
         if entry < len(entries):
             exact = value_of(trie, exact_path)
-            if exact >= 0 and entries[exact, 1] != source:
+            if 0 <= exact < len(entries) and (source == NONE or entries[exact, 1] != source):
                 best, best_entry, best_exact = i + 1, exact, True
-            elif entries[entry, 1] != source:
+            elif source == NONE or entries[entry, 1] != source:
                 best, best_entry, best_exact = i + 1, entry, False
     return best, best_entry, best_exact
 

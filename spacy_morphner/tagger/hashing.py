@@ -12,7 +12,7 @@ NONE = np.uint64(0)
 SEED = np.uint64(0x243F6A8885A308D3)
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)
-LOOKAHEAD = 16
+LOOKAHEAD = 32
 
 
 @helper
@@ -64,7 +64,17 @@ def put(cells: NDArray, cell: int, key: np.uint64, value: int) -> None:
 def _find(cells: NDArray, keys: NDArray, out: NDArray) -> None:
     for i in range(len(keys)):
         expect(cells, keys[min(i + LOOKAHEAD, len(keys) - 1)])
-        out[i] = value_of(cells, keys[i])
+        # Two cells settle nearly every key. Reading both costs less than a mispredicted branch.
+        key, cell = keys[i], np.uint64(_home(cells, keys[i]))
+        after = (cell + np.uint64(1)) & np.uint64(len(cells) - 1)
+        a, b = cells[cell, 0], cells[after, 0]
+        out[i] = (
+            np.int64(cells[cell, 1]) * (a == key)
+            + np.int64(cells[after, 1]) * ((b == key) & (a != NONE))
+            - 1
+        )
+        if min(min(a, a ^ key), min(b, b ^ key)) != NONE and key != NONE:
+            out[i] = value_of(cells, key)
 
 
 @kernel
@@ -107,7 +117,7 @@ class KeyIndex:
     def of(cls, keys: NDArray, values: NDArray) -> "KeyIndex":
         """Of equal keys, the first counts."""
         index = cls()
-        index._insert(keys, values, len(keys))
+        index._insert(keys, values, len(keys) * 3 // 2)
         return index
 
     def _insert(self, keys: NDArray, values: NDArray, room: int) -> None:

@@ -56,10 +56,11 @@ class _LanesModel(models.PrimitiveModel):
 _lanes = _Lanes()
 
 
-def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+def _address(context: Any, builder: Any, signature: Any, args: Any, vector: Any = _VECTOR) -> Any:
     matrix_type = signature.args[0]
-    if (matrix_type.dtype, matrix_type.ndim, matrix_type.layout) != (types.float32, 2, "C"):
-        raise TypeError("Lanes come from contiguous float32 matrices.")
+    element = context.get_data_type(matrix_type.dtype)
+    if (element, matrix_type.ndim, matrix_type.layout) != (vector.element, 2, "C"):
+        raise TypeError(f"These lanes come from a contiguous matrix of {vector.element}.")
     matrix = context.make_array(matrix_type)(context, builder, args[0])
     rows, columns = cgutils.unpack_tuple(builder, matrix.shape)
     if context.enable_boundscheck:
@@ -67,7 +68,7 @@ def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         for column in (args[2], builder.add(args[2], args[2].type(LANES - 1))):
             cgutils.do_boundscheck(context, builder, column, columns)
     offset = builder.add(builder.mul(args[1], columns), args[2])
-    return builder.bitcast(builder.gep(matrix.data, [offset]), _VECTOR.as_pointer())
+    return builder.bitcast(builder.gep(matrix.data, [offset]), vector.as_pointer())
 
 
 @intrinsic
@@ -76,6 +77,15 @@ def load(typing: Any, matrix: Any, row: Any, column: Any) -> Any:
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.load(_address(context, builder, signature, args), align=4)
+
+    return _lanes(matrix, types.intp, types.intp), build
+
+
+@intrinsic
+def load_int16(typing: Any, matrix: Any, row: Any, column: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address = _address(context, builder, signature, args, ir.VectorType(ir.IntType(16), LANES))
+        return builder.sitofp(builder.load(address, align=2), _VECTOR)
 
     return _lanes(matrix, types.intp, types.intp), build
 

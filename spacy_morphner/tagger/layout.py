@@ -39,6 +39,8 @@ class Layout(NamedTuple):
     """[documents + 1] where each starts among the sentences."""
     caseless: NDArray[np.bool_]
     """[sentences] whether it is all in one case, so that capitals say nothing."""
+    longest: int
+    """The most words in a sentence."""
 
 
 def lay_out(types: NDArray, kinds: NDArray, starts: NDArray, documents: NDArray) -> Layout:
@@ -47,8 +49,10 @@ def lay_out(types: NDArray, kinds: NDArray, starts: NDArray, documents: NDArray)
     sentences = np.empty(len(types) + 1, np.int32)
     bounds = np.empty(len(documents), np.int32)
     caseless = np.empty(len(types), np.bool_)
-    count = _lay_out(kinds[types], starts, documents, words, sentences, bounds, caseless)
-    return Layout(words[: sentences[count]], sentences[: count + 1], bounds, caseless[:count])
+    count, longest = _lay_out(kinds[types], starts, documents, words, sentences, bounds, caseless)
+    return Layout(
+        words[: sentences[count]], sentences[: count + 1], bounds, caseless[:count], longest
+    )
 
 
 @helper
@@ -91,8 +95,8 @@ def _lay_out(
     sentences: NDArray,
     bounds: NDArray,
     caseless: NDArray,
-) -> int:
-    word = sentence = 0
+) -> tuple[int, int]:
+    word = sentence = longest = 0
     for document in range(len(documents) - 1):
         bounds[document] = sentence
         first, limit = documents[document], documents[document + 1]
@@ -124,8 +128,9 @@ def _lay_out(
                 words[word, FIRST] = words[word, NAME_END] = words[word, END] = last
                 word += 1
             caseless[sentence] = cases != _CASES
+            longest = max(longest, word - sentences[sentence])
             sentence += 1
             first = following
     bounds[len(documents) - 1] = sentence
     sentences[sentence] = word
-    return sentence
+    return sentence, longest

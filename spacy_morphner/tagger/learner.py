@@ -1,34 +1,37 @@
 """Training: the state that lasts between updates, and the averaged model that it gives."""
 
-import os
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..scheme import UNKNOWN, tag_count
+from ..scheme import OUTSIDE, tag_count
 from . import perceptron
 from .arrays import aligned_zeros, grown
-from .augment import choose_styles, swap_names
+from .augment import choose_styles
 from .decoders import TRANSITION_BLOCKS
-from .features import document_keys, token_features
+from .features import TokenFeatures, document_keys, token_features
 from .gold import Annotation, gold_tags
 from .hashing import KeyIndex
 from .jit import padded
+from .layout import Layout
 from .lexicon import Describer, Description, Lexicon, Tokens
 from .model import Model, history_links
 from .perceptron import MISTAKES, NEEDED, ROWS, STEP, TOKEN_KEYS, Data, Rules, Scratch, State
 from .templates import PLAIN_COLUMN, REACH, WINDOW
 from .weights import SparseWeights, Weights
 
-X = dict(pos=0.0, lab=0.0, fn=1.0, fp=1.0, vd=0.25, wd=0.0, least=0.5, swap=0.0, bound=1.0)
-
 
 @dataclass(frozen=True)
 class Learning:
+    """The settings that training reads. docs/settings.md describes each."""
+
     rate: float
     margin: float
+    miss_cost: float
+    sharing: float
     dropout: float
+    prune: float
     caseless: float
     no_diacritics: float
     seed: int
@@ -46,19 +49,15 @@ class TypeFeatures(Lexicon):
         self.feature_index = KeyIndex()
         self.features = np.zeros((0, len(describer.templates.word.names)), np.int32)
         self.vectors = np.zeros((0, describer.vector_width), np.float32)
-        self.caseless = np.zeros(0, np.bool_)
         super().__init__(describer)
 
     def _store(self, first: int, new: Description) -> None:
         super()._store(first, new)
         end = first + len(new.kinds)
-        self.features, self.vectors, self.caseless = (
-            grown(array, end) for array in (self.features, self.vectors, self.caseless)
-        )
-        self.features[first:end] = self.feature_index.number(new.keys.ravel())[0].reshape(
-            new.keys.shape
-        )
-        self.vectors[first:end], self.caseless[first:end] = new.vectors, new.caseless
+        self.features, self.vectors = grown(self.features, end), grown(self.vectors, end)
+        numbers, _ = self.feature_index.number(new.keys.ravel())
+        self.features[first:end] = numbers.reshape(new.keys.shape)
+        self.vectors[first:end] = new.vectors
 
 
 class Learner:
@@ -74,33 +73,28 @@ class Learner:
         self.state = State(
             pool=aligned_zeros((1, self.width)),
             pool_sums=aligned_zeros((1, self.width)),
-            dense=aligned_zeros((2, 2 * describer.vector_width, WINDOW * self.width)),
+            dense=aligned_zeros((2, describer.vector_width, WINDOW * self.width)),
             transitions=aligned_zeros((2, TRANSITION_BLOCKS * (n_tags + 1), self.width)),
             word_rows=np.zeros((0, WINDOW), np.int32),
             token_rows=self.token_index.cells,
             counters=np.array([0, 1, 0, 0, 0]),
         )
         same = np.eye(n_tags, self.width, dtype=np.float32)
-        n = len(labels)
-        pos = np.array([-1] + [p for p in range(4) for _ in range(n)])
-        lab = np.array([-1] + list(range(n)) * 4)
-        upd = same.copy()
-        upd[:, :n_tags] += X["pos"] * (pos[:, None] == pos) + X["lab"] * (lab[:, None] == lab)
-        cost = 1 - same
-        cost[1:, 0] *= X["fn"]
-        cost[0] *= X["fp"]
-        cost[:, :n_tags][(lab[:, None] == lab)] *= X["bound"]
+        label = np.array([-1, *list(range(len(labels))) * 4])
+        updates = same.copy()
+        updates[:, :n_tags] += learning.sharing * (label[:, None] == label)
+        costs = 1 - same
+        costs[1:, OUTSIDE] *= learning.miss_cost
+        costs[OUTSIDE] /= learning.miss_cost
         templates = describer.templates
         self.rules = Rules(
             n_labels=len(labels),
             is_greedy=decoder == "greedy",
             previous_tags=templates.previous_tags,
             dropout=float(learning.dropout),
-            vector_dropout=float(X["vd"] if learning.dropout else 0),
-            word_dropout=float(X["wd"]),
             seed=learning.seed,
-            costs=np.float32(learning.margin) * cost,
-            updates=np.float32(learning.rate) * upd,
+            costs=np.float32(learning.margin) * costs,
+            updates=np.float32(learning.rate) * updates,
             word_slots=templates.word_slots,
             vector_slots=templates.vector_slots,
         )
@@ -147,18 +141,16 @@ class Learner:
         sources = document_keys(token_types, lexicon.values, tokens.documents, PLAIN_COLUMN)
         styles = choose_styles(layout, learning.caseless, learning.no_diacritics, self.random)
         types = lexicon.word_types(tokens, layout, token_types, styles)
-        if X["swap"]:
-            swap_names(types, gold, len(self.labels), lexicon.caseless, X["swap"], self.random)
         features = token_features(
             types, lexicon.values, layout, describer.templates, describer.gazetteer, sources
         )
         links = history_links(self.decoder, describer, types, lexicon.values, layout)
+        given = np.zeros(len(gold), np.int32)
         data = Data(
-            lexicon.features, lexicon.vectors, lexicon.caseless, types, layout.sentences,
-            features.offsets, features.keys, features.amounts, links, gold, np.zeros(len(gold), np.int32),
-        )  # fmt: skip
+            lexicon.features, lexicon.vectors, types, layout.sentences, features, links, gold, given
+        )
         order = self._order(layout.sentences, layout.documents)
-        scratch = self._scratch(int(np.diff(layout.sentences).max(initial=0)))
+        scratch = self._scratch(layout, features)
         self.state.counters[MISTAKES] = 0
         while len(order):
             self._make_room(int(self.state.counters[NEEDED]))
@@ -173,11 +165,16 @@ class Learner:
             order[np.argsort(document[order], kind="stable")] = np.arange(len(order))
         return order
 
-    def _scratch(self, longest: int) -> Scratch:
-        places = longest + 2 * REACH
+    def _scratch(self, layout: Layout, features: TokenFeatures) -> Scratch:
+        places = layout.longest + 2 * REACH
+        n_keys = places * len(features.pairs) + 1
+        n_keys += np.diff(features.offsets[layout.sentences]).max(initial=0)
         return Scratch(
             features=np.empty((places, self.lexicon.features.shape[1] + 1, 2), np.int32),
             vectors=np.empty((places, self.lexicon.vectors.shape[1]), np.float32),
+            offsets=np.empty(places, np.int64),
+            keys=np.empty(n_keys, np.uint64),
+            amounts=np.empty(n_keys, np.float32),
             rows=aligned_zeros((places, WINDOW * self.width)),
             window=np.arange(places),
             scores=aligned_zeros((places, self.width)),
@@ -215,11 +212,16 @@ class Learner:
         def packed(keys: NDArray, rows: NDArray) -> SparseWeights:
             counts = np.empty(len(keys), np.uint16)
             entries = np.empty((np.count_nonzero(rows) * self.width + 1, 2), np.int16)
-            least = max(X["least"] * learning.rate, unit)
+            least = max(learning.prune * learning.rate, unit)
             total = perceptron.pack(
                 state.pool, state.pool_sums, rows, steps, unit, least, counts, entries
             )
-            return SparseWeights(keys[counts > 0], counts[counts > 0], entries[:total].copy())
+            return SparseWeights(
+                keys[counts > 0],
+                counts[counts > 0],
+                entries[:total].copy(),
+                rows.shape[1] * self.width,
+            )
 
         keys, numbers = self.lexicon.feature_index.items()
         word = packed(keys, state.word_rows[numbers])

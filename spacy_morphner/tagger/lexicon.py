@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -10,17 +11,17 @@ from numpy.typing import NDArray
 from ..text import normalise, strip_diacritics
 from .arrays import grown
 from .embedding import Embedding
-from .features import ADDED_STOP, AFTER, BEFORE, word_features
+from .features import ADDED_STOP, EDGE, word_features
 from .gazetteer import Gazetteer
 from .hashing import KeyIndex, mix
 from .jit import kernel
 from .layout import END, FIRST, Layout, lay_out
-from .spelling import LISTED, LISTED2, NAME, NAME_ROOT, NOCASE, read_attributes, spell, word_keys
+from .spelling import LISTED, LISTED2, NAME, NOCASE, read_attributes, spell, word_keys
 from .templates import Templates, salt
 
 # How a sentence is read, as bits. Training also reads sentences as they might have been typed.
 CASELESS, NO_DIACRITICS = 1, 2
-_FIXED_TYPES = np.array([salt("before"), salt("after"), salt("stop")], np.uint64)
+_FIXED_TYPES = np.array([salt("edge"), salt("stop")], np.uint64)
 _BLOCK = 2048
 
 
@@ -43,7 +44,6 @@ class Description(NamedTuple):
     keys: NDArray[np.uint64]
     """[types, word templates]"""
     vectors: NDArray[np.float32]
-    caseless: NDArray[np.bool_]
 
 
 @dataclass
@@ -74,26 +74,25 @@ class Describer:
             vectors = self.embedding.read(letters, values, self.lang)
         else:
             vectors = np.zeros((len(words), 0), np.float32)
-        return Description(values, kinds, word_features(values, self.templates), vectors, caseless)
+        return Description(values, kinds, word_features(values, self.templates), vectors)
 
     def describe_fixed(self) -> Description:
-        """The places before and after a sentence, and the stop that is added to one."""
-        fixed = self.describe([".", ".", "."], np.zeros(3, bool))
-        for edge in (BEFORE, AFTER):
-            fixed.values[edge] = _FIXED_TYPES[edge]
-            fixed.values[edge, [NOCASE, NAME, NAME_ROOT, LISTED, LISTED2]] = 0
-            fixed.vectors[edge] = 0
+        """The edge of a sentence, and the stop that is added to one."""
+        fixed = self.describe([".", "."], np.zeros(2, bool))
+        fixed.values[EDGE] = _FIXED_TYPES[EDGE]
+        fixed.values[EDGE, [NOCASE, NAME, LISTED, LISTED2]] = 0
+        fixed.vectors[EDGE] = 0
         return fixed._replace(keys=word_features(fixed.values, self.templates))
 
 
 class Lexicon:
     """Numbers word types. Subclasses keep what they need of each: scores, or feature ids."""
 
-    def __init__(self, describer: Describer) -> None:
+    def __init__(self, describer: Describer, room: int = 0) -> None:
         self.describer = describer
         self.index = KeyIndex()
-        self.kinds = np.zeros(0, np.uint16)
-        self.values = np.zeros((0, len(describer.templates.columns)), np.uint64)
+        self.kinds = np.zeros(room, np.uint16)
+        self.values = np.zeros((room, len(describer.templates.columns)), np.uint64)
         self.index.number(_FIXED_TYPES)
         self._store(0, describer.describe_fixed())
 
@@ -101,7 +100,7 @@ class Lexicon:
         end = first + len(new.kinds)
         self.kinds, self.values = grown(self.kinds, end), grown(self.values, end)
         self.kinds[first:end] = new.kinds
-        self.values[first:end] = new.values[:, self.describer.templates.columns]
+        self.values[first:end] = new.values.take(self.describer.templates.columns, axis=1)
 
     def _number(
         self, keys: NDArray, spell_out: Callable[[NDArray], tuple[list[str], NDArray]]
@@ -149,13 +148,10 @@ class Lexicon:
 
 
 def word_texts(tokens: Tokens, layout: Layout, words: NDArray) -> list[str]:
-    first, end = layout.words[words, FIRST], layout.words[words, END]
-    texts = [""] * len(words)
-    for n in range(int((end - first).max(initial=0))):
-        longer = np.flatnonzero(first + n < end)
-        for i, text in zip(longer.tolist(), tokens.texts(first[longer] + n), strict=True):
-            texts[i] += text
-    return [text or "." for text in texts]
+    bounds = layout.words[words].tolist()
+    positions = [token for first, _, end in bounds for token in range(first, end)]
+    texts = iter(tokens.texts(np.array(positions, np.int64)))
+    return ["".join(islice(texts, end - first)) for first, _, end in bounds]
 
 
 @kernel

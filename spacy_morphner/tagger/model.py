@@ -7,17 +7,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..scheme import OUTSIDE, tag_count, to_spans
-from .arrays import grown
+from ..scheme import BEGIN, LAST, OUTSIDE, UNIT, tag_count
+from .arrays import aligned_zeros, grown
 from .decoders import HISTORY_WINDOW, add_backward, force, greedy, make_legal, viterbi
 from .emissions import add_vector, sum_window
-from .features import TokenFeatures, occurrences, token_features, type_at
+from .features import ADDED_STOP, TokenFeatures, occurrences, token_features, type_at
 from .hashing import LOOKAHEAD
-from .jit import helper, kernel, padded, prefetch
-from .layout import END, FIRST, NAME_END, Layout
+from .jit import LANES, helper, kernel, padded, splat, store
+from .layout import FIRST, NAME_END, Layout
 from .lexicon import Describer, Description, Lexicon, Tokens
 from .templates import REACH, STEM_COLUMN, WINDOW
-from .weights import Weights, add_run, run_start
+from .weights import Weights, add_feature, expect_feature
 
 # When the table of types is this large, it is emptied. Frequent words are back at once.
 _MAX_TABLE_BYTES = 128 << 20
@@ -40,20 +40,23 @@ class TypeScores(Lexicon):
 
     def __init__(self, model: Model) -> None:
         self.weights = model.weights
-        self.rows = np.zeros((0, WINDOW * padded(tag_count(len(model.labels)))), np.float32)
-        super().__init__(model.describer)
+        width = WINDOW * padded(tag_count(len(model.labels)))
+        # Memory is taken only as it is used, and growing would mean copying.
+        room = _MAX_TABLE_BYTES // (4 * width)
+        self.rows = aligned_zeros((room, width))
+        super().__init__(model.describer, room)
 
     def _store(self, first: int, new: Description) -> None:
         super()._store(first, new)
         self.rows = grown(self.rows, first + len(new.kinds))
         word = self.weights.word
-        runs = word.index.find(new.keys.ravel()).reshape(new.keys.shape)
+        found = word.index.find(new.keys.ravel()).reshape(new.keys.shape)
         _score_types(
-            runs,
+            found,
+            word.rows,
             word.entries,
             self.weights.unit,
             new.vectors,
-            new.caseless,
             self.weights.dense,
             self.rows,
             first,
@@ -66,24 +69,23 @@ class TypeScores(Lexicon):
 
 @kernel
 def _score_types(
-    runs: NDArray,
+    found: NDArray,
+    weights: NDArray,
     entries: NDArray,
     unit: float,
     vectors: NDArray,
-    caseless: NDArray,
     dense: NDArray,
     rows: NDArray,
     first: int,
 ) -> None:
-    for word in range(len(runs)):
-        for column in range(rows.shape[1]):
-            rows[np.uint64(first + word), column] = 0
-        for k in range(runs.shape[1]):
-            prefetch(entries, 2 * run_start(max(runs[min(word + 1, len(runs) - 1), k], 0)))
-            if runs[word, k] >= 0:
-                add_run(rows, first + word, entries, runs[word, k], unit)
-        for block in range(1 + caseless[word]):
-            add_vector(rows, first + word, vectors, word, dense, block * vectors.shape[1])
+    for word in range(len(found)):
+        for column in range(0, rows.shape[1], LANES):
+            store(rows, first + word, column, splat(0))
+        for k in range(found.shape[1]):
+            expect_feature(weights, found[min(word + 1, len(found) - 1), k])
+            if found[word, k] >= 0:
+                add_feature(rows, first + word, weights, entries, found[word, k], unit)
+        add_vector(rows, first + word, vectors, word, dense)
 
 
 class Tagging(NamedTuple):
@@ -129,13 +131,12 @@ class Tagger:
     ) -> Entities:
         """The entities of a batch. None covers a token that `blocked` marks."""
         tagging = self.tag(tokens, blocked, leads)
-        spans = to_spans(tagging.tags, len(self.model.labels))
-        least = tagging.leads[:0]
-        if leads and len(spans):
-            least = np.minimum.reduceat(np.append(tagging.leads, 0), spans[:, :2].ravel())[::2]
-        spans[:, 0] = tagging.layout.words[spans[:, 0], FIRST]
-        spans[:, 1] = tagging.layout.words[spans[:, 1] - 1, NAME_END]
-        return Entities(spans, least)
+        spans = np.empty((len(tagging.tags), 3), np.int64)
+        least = np.empty(len(tagging.leads), np.float32)
+        count = _entities(
+            tagging.tags, len(self.model.labels), tagging.layout.words, tagging.leads, spans, least
+        )
+        return Entities(spans[:count], least[:count])
 
     def tag(self, tokens: Tokens, blocked: NDArray | None, leads: bool) -> Tagging:
         model, describer, weights = self.model, self.model.describer, self.model.weights
@@ -146,25 +147,26 @@ class Tagger:
             layout, token_types = table.lay_out(tokens)
             types = table.word_types(tokens, layout, token_types, layout.caseless.view(np.uint8))
             values, rows = table.values, table.rows
-        no_source = np.ones(len(layout.documents), np.uint64)
+        no_source = np.zeros(len(layout.documents), np.uint64)
         features = token_features(
             types, values, layout, describer.templates, describer.gazetteer, no_source
         )
         links = history_links(model.decoder, describer, types, values, layout)
-        first, end = layout.words[:, FIRST], layout.words[:, END]
-        outside = first == end
+        outside = types == ADDED_STOP
         if blocked is not None:
             before = np.concatenate([[0], np.cumsum(blocked)])
-            outside |= before[layout.words[:, NAME_END]] > before[first]
-        longest = int(np.diff(layout.sentences).max(initial=0))
+            outside |= before[layout.words[:, NAME_END]] > before[layout.words[:, FIRST]]
+        longest = layout.longest
         scratch = np.empty((2, longest, rows.shape[1] // WINDOW), np.float32)
         tags, given = np.empty((2, len(types)), np.int32)
         out = np.empty(len(types) if leads else 0, np.float32)
+        token = weights.token
+        pairs = token.index.find(features.pairs.ravel()).reshape(features.pairs.shape)
         _tag(
-            types, layout.sentences, rows, features.offsets, weights.token.index.find(features.keys),
-            features.amounts, weights.token.entries, weights.unit, weights.transitions,
-            len(model.labels), model.decoder == "greedy", links, outside,
-            np.empty(longest + 2 * REACH, np.int64), scratch[0], scratch[1], given, tags, out,
+            types, layout.sentences, rows, pairs, features.places, features.offsets,
+            token.index.find(features.keys), features.amounts, token.rows, token.entries,
+            weights.unit, weights.transitions, len(model.labels), model.decoder == "greedy", links,
+            outside, np.empty(longest + 2 * REACH, np.int64), scratch[0], scratch[1], given, tags, out,
         )  # fmt: skip
         return Tagging(layout, types, features, tags, given, links, out)
 
@@ -192,9 +194,12 @@ def _tag(
     types: NDArray,
     sentences: NDArray,
     rows: NDArray,
+    pairs: NDArray,
+    places: NDArray,
     offsets: NDArray,
-    runs: NDArray,
+    others: NDArray,
     amounts: NDArray,
+    weights: NDArray,
     entries: NDArray,
     unit: float,
     transitions: NDArray,
@@ -215,11 +220,15 @@ def _tag(
         for i in range(n + 2 * REACH):
             window[i] = type_at(types, start + i - REACH, start, end)
         sum_window(rows, window, n, scores)
+        for template in range(len(pairs)):
+            found = pairs[template, places[start] :]
+            for i in range(n):
+                expect_feature(weights, found[min(i + LOOKAHEAD, len(found) - 1)])
+                add_feature(scores, i, weights, entries, found[i], unit)
         for i in range(n):
             for k in range(offsets[start + i], offsets[start + i + 1]):
-                prefetch(entries, 2 * run_start(max(runs[min(k + LOOKAHEAD, len(runs) - 1)], 0)))
-                if runs[k] >= 0:
-                    add_run(scores, i, entries, runs[k], unit * amounts[k])
+                expect_feature(weights, others[min(k + LOOKAHEAD, len(others) - 1)])
+                add_feature(scores, i, weights, entries, others[k], unit * amounts[k])
             if outside[start + i]:
                 force(scores, i, OUTSIDE)
         if is_greedy:
@@ -236,3 +245,23 @@ def _tag(
                 leads[start + i] = _lead(
                     scores if is_greedy else lattice, i, given[start + i], 4 * n_labels + 1
                 )
+
+
+@kernel
+def _entities(
+    tags: NDArray, n_labels: int, words: NDArray, leads: NDArray, spans: NDArray, least: NDArray
+) -> int:
+    """Write each entity's tokens and label, and its words' least lead. Return how many there are."""
+    count = 0
+    for i in range(len(tags)):
+        if tags[i] != OUTSIDE:
+            position, label = divmod(tags[i] - 1, n_labels)
+            opens = position in (UNIT, BEGIN)
+            if opens:
+                spans[count, 0], spans[count, 2] = words[i, FIRST], label
+            if len(leads):
+                least[count] = leads[i] if opens else min(least[count], leads[i])
+            if position in (UNIT, LAST):
+                spans[count, 1] = words[i, NAME_END]
+                count += 1
+    return count

@@ -11,19 +11,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..scheme import UNKNOWN
-from .decoders import add_history, force, greedy, previous_row, viterbi
+from .decoders import force, greedy, history_length, history_row, previous_row, viterbi
 from .emissions import add_row, add_vector, sum_window
-from .features import type_at
-from .hashing import LOOKAHEAD, NONE, cell_of, expect, mix, put, value_of
+from .features import TokenFeatures, type_at
+from .hashing import NONE, cell_of, expect, mix, put, value_of
 from .jit import LANES, add, add_product, helper, kernel, load, prefetch, splat, store
 from .templates import REACH, WINDOW
 
 # Places in `State.counters`.
 STEP, ROWS, TOKEN_KEYS, MISTAKES, NEEDED = range(5)
+# As shares of the dropout rate: dimensions of a vector dropped, and words that lose nearly all their
+# features at once, which makes the tagger learn from context as it must for a new name.
+_VECTOR_DROPOUT, _HIDDEN_WORDS = 0.6, 0.3
+_HIDDEN_DROPOUT = 0.9
 
 
 class State(NamedTuple):
-    """What learning changes. Weights come as pairs: [0] holds them, and [1] their timed sums."""
+    """What learning changes. In `dense` and `transitions`, [0] is weights and [1] timed sums."""
 
     pool: NDArray[np.float32]
     pool_sums: NDArray[np.float32]
@@ -41,8 +45,6 @@ class Rules(NamedTuple):
     is_greedy: bool
     previous_tags: int
     dropout: float
-    vector_dropout: float
-    word_dropout: float
     seed: int
     costs: NDArray[np.float32]
     """[gold tag, padded tags]: the margin by which the gold tag must beat each."""
@@ -55,12 +57,9 @@ class Rules(NamedTuple):
 class Data(NamedTuple):
     type_features: NDArray[np.int32]
     type_vectors: NDArray[np.float32]
-    type_caseless: NDArray[np.bool_]
     types: NDArray[np.int32]
     sentences: NDArray[np.int32]
-    offsets: NDArray[np.int64]
-    keys: NDArray[np.uint64]
-    amounts: NDArray[np.float32]
+    features: TokenFeatures
     links: NDArray[np.int32]
     gold: NDArray[np.int32]
     given: NDArray[np.int32]
@@ -70,7 +69,12 @@ class Scratch(NamedTuple):
     """Room for the longest sentence, with REACH more places at each end."""
 
     features: NDArray[np.int32]
+    """[places, word templates + 1, 2]: the kept (feature, template) of each, ended by -1."""
     vectors: NDArray[np.float32]
+    offsets: NDArray[np.int64]
+    """Where each word's kept token features start in `keys` and `amounts`."""
+    keys: NDArray[np.uint64]
+    amounts: NDArray[np.float32]
     rows: NDArray[np.float32]
     window: NDArray[np.int64]
     scores: NDArray[np.float32]
@@ -81,88 +85,84 @@ class Scratch(NamedTuple):
 
 @helper
 def _kept(noise: np.uint64, k: int, dropout: float) -> bool:
-    """A repeatable coin for feature k, so that scoring and updating drop the same features."""
     return np.int64(mix(mix(noise, k), 0) & np.uint64(0xFFFF)) >= dropout * 0x10000
 
 
 @helper
-def _score(
-    state: State, rules: Rules, data: Data, scratch: Scratch, start: int, end: int, noise: np.uint64
+def _drop_out(
+    state: State, rules: Rules, data: Data, scratch: Scratch, start: int, end: int
 ) -> None:
-    pool, word_rows, features, vectors, rows = (
-        state.pool,
-        state.word_rows,
-        scratch.features,
-        scratch.vectors,
-        scratch.rows,
-    )
-    n, width, boost = end - start, pool.shape[1], np.float32(1 / (1 - rules.dropout))
-    for i in range(n + 2 * REACH):
-        word = type_at(data.types, start + i - REACH, start, end)
-        word_noise = mix(noise, i)
+    """List in `scratch` the features of a sentence that this step keeps."""
+    noise = mix(mix(np.uint64(1), rules.seed), state.counters[STEP])
+    kept, vector_dropout = scratch.features, _VECTOR_DROPOUT * rules.dropout
+    boost, least = np.float32(1 / (1 - vector_dropout)), np.uint32(vector_dropout * 0xFFFFFFFF)
+    for i in range(end - start + 2 * REACH):
+        word, coins = np.uint64(type_at(data.types, start + i - REACH, start, end)), mix(noise, i)
+        hidden = not _kept(coins, -1, _HIDDEN_WORDS * rules.dropout)
         count = 0
-        dropout = rules.dropout
-        if not _kept(word_noise, -1, rules.word_dropout):
-            dropout = 0.9
         for k in range(data.type_features.shape[1]):
             feature = data.type_features[word, k]
-            features[i, count, 0], features[i, count, 1] = feature, k
-            prefetch(word_rows, WINDOW * feature)
-            count += (feature >= 0) & _kept(word_noise, k, dropout)
-        features[i, count, 0] = -1
-        vboost = np.float32(1 / (1 - rules.vector_dropout))
-        threshold = np.uint32(rules.vector_dropout * 0xFFFFFFFF)
-        coin = np.uint32(word_noise)
-        for d in range(vectors.shape[1]):
-            x = np.uint32((coin ^ np.uint32(d)) * np.uint32(0x9E3779B1))
-            x = np.uint32((x ^ (x >> np.uint32(15))) * np.uint32(0x85EBCA6B))
-            vectors[i, d] = (
-                data.type_vectors[np.uint64(word), d] * vboost * np.float32(x >= threshold)
+            kept[i, count, 0], kept[i, count, 1] = feature, k
+            prefetch(state.word_rows, WINDOW * feature)
+            count += (feature >= 0) & _kept(coins, k, _HIDDEN_DROPOUT if hidden else rules.dropout)
+        kept[i, count, 0] = -1
+        for d in range(scratch.vectors.shape[1]):
+            # A 32-bit hash, since it vectorises.
+            coin = np.uint32((np.uint32(coins) ^ np.uint32(d)) * np.uint32(0x9E3779B1))
+            coin = np.uint32((coin ^ (coin >> np.uint32(15))) * np.uint32(0x85EBCA6B))
+            scratch.vectors[i, d] = data.type_vectors[word, d] * boost * np.float32(coin >= least)
+    features, n_pairs, count = data.features, len(data.features.pairs), 0
+    for i in range(end - start):
+        scratch.offsets[i], first, coins = count, features.offsets[start + i], mix(noise, -1 - i)
+        for k in range(-n_pairs, features.offsets[start + i + 1] - first):
+            key = (
+                features.pairs[k, features.places[start + i]] if k < 0 else features.keys[first + k]
             )
+            scratch.keys[count] = key
+            scratch.amounts[count] = 1 if k < 0 else features.amounts[first + k]
+            expect(state.token_rows, key)
+            count += (key != NONE) & _kept(coins, k, rules.dropout)
+    scratch.offsets[end - start] = count
+
+
+@helper
+def _score(state: State, rules: Rules, data: Data, scratch: Scratch, start: int, end: int) -> None:
+    pool, word_rows, kept, rows = state.pool, state.word_rows, scratch.features, scratch.rows
+    n, width, boost = end - start, pool.shape[1], np.float32(1 / (1 - rules.dropout))
     for i in range(n + 2 * REACH):
         for column in range(0, width, LANES):
-            a = b = c = d_ = e = splat(0)
+            a = b = c = d = e = splat(0)
             k = 0
-            while features[i, k, 0] >= 0:
-                feature = np.uint32(features[i, k, 0])
+            while kept[i, k, 0] >= 0:
+                feature = np.uint32(kept[i, k, 0])
                 a = add(a, load(pool, word_rows[feature, 0], column))
                 b = add(b, load(pool, word_rows[feature, 1], column))
                 c = add(c, load(pool, word_rows[feature, 2], column))
-                d_ = add(d_, load(pool, word_rows[feature, 3], column))
+                d = add(d, load(pool, word_rows[feature, 3], column))
                 e = add(e, load(pool, word_rows[feature, 4], column))
                 k += 1
-            for slot, total in enumerate((a, b, c, d_, e)):
+            for slot, total in enumerate((a, b, c, d, e)):
                 store(rows, i, slot * width + column, add_product(splat(0), splat(boost), total))
-        word = type_at(data.types, start + i - REACH, start, end)
-        for block in range(1 + data.type_caseless[word]):
-            add_vector(rows, i, vectors, i, state.dense[0], block * vectors.shape[1])
+    for i in range(n + 2 * REACH):
+        add_vector(rows, i, scratch.vectors, i, state.dense[0])
     sum_window(rows, scratch.window, n, scratch.scores)
     for i in range(n):
-        for k in range(data.offsets[start + i], data.offsets[start + i + 1]):
-            expect(state.token_rows, data.keys[min(k + LOOKAHEAD, len(data.keys) - 1)])
-            row = value_of(state.token_rows, data.keys[k])
-            if row >= 0 and _kept(noise, -1 - k, rules.dropout):
-                add_row(scratch.scores, i, 0, pool, row, boost * data.amounts[k])
+        for k in range(scratch.offsets[i], scratch.offsets[i + 1]):
+            row = max(value_of(state.token_rows, scratch.keys[k]), 0)
+            add_row(scratch.scores, i, pool, row, boost * scratch.amounts[k])
 
 
 @helper
 def _step(
-    weights: NDArray,
-    sums: NDArray,
-    row: int,
-    column: int,
-    delta: NDArray,
-    k: int,
-    amount: float,
-    step: int,
+    weights: NDArray, sums: NDArray, row: int, delta: NDArray, k: int, amount: float, step: int
 ) -> None:
-    add_row(weights, row, column, delta, k, amount)
-    add_row(sums, row, column, delta, k, amount * step)
+    add_row(weights, row, delta, k, amount)
+    add_row(sums, row, delta, k, amount * step)
 
 
 @helper
 def _step_dense(
-    dense: NDArray, base: int, column: int, vectors: NDArray, word: int, delta: NDArray, step: int
+    dense: NDArray, column: int, vectors: NDArray, word: int, delta: NDArray, step: int
 ) -> None:
     """Add the outer product of a word's vector and `delta`, passing over lanes that are all zero."""
     weights, sums = dense[0], dense[1]
@@ -174,8 +174,8 @@ def _step_dense(
         timed, at = add_product(splat(0), splat(step), change), column + lane
         for d in range(vectors.shape[1] if size else 0):
             x = splat(vectors[np.uint64(word), d])
-            store(weights, base + d, at, add_product(load(weights, base + d, at), x, change))
-            store(sums, base + d, at, add_product(load(sums, base + d, at), x, timed))
+            store(weights, d, at, add_product(load(weights, d, at), x, change))
+            store(sums, d, at, add_product(load(sums, d, at), x, timed))
 
 
 @helper
@@ -185,58 +185,78 @@ def _new_row(counters: NDArray) -> int:
 
 
 @helper
-def _update_emissions(
-    state: State,
-    rules: Rules,
-    data: Data,
-    scratch: Scratch,
-    start: int,
-    end: int,
-    i: int,
-    noise: np.uint64,
-) -> None:
+def _update_emissions(state: State, rules: Rules, scratch: Scratch, i: int) -> None:
     """Add `scratch.delta` to every feature that word i was scored with."""
-    step, delta, width = state.counters[STEP], scratch.delta, scratch.delta.shape[1]
-    n_dimensions = scratch.vectors.shape[1]
+    step, delta, kept = state.counters[STEP], scratch.delta, scratch.features
     for slot in range(WINDOW):
         k = 0
-        while scratch.features[i + slot, k, 0] >= 0:
-            feature, template = scratch.features[i + slot, k, 0], scratch.features[i + slot, k, 1]
+        while kept[i + slot, k, 0] >= 0:
+            feature, template = kept[i + slot, k, 0], kept[i + slot, k, 1]
             k += 1
             if rules.word_slots[template, 0] <= slot < rules.word_slots[template, 1]:
                 if state.word_rows[feature, slot] == 0:
                     state.word_rows[feature, slot] = _new_row(state.counters)
                 _step(
-                    state.pool,
-                    state.pool_sums,
-                    state.word_rows[feature, slot],
-                    0,
-                    delta,
-                    0,
-                    1.0,
-                    step,
+                    state.pool, state.pool_sums, state.word_rows[feature, slot], delta, 0, 1.0, step
                 )
-        for block in range(
-            1 + data.type_caseless[type_at(data.types, start + i + slot - REACH, start, end)]
-        ):
-            if rules.vector_slots[block, 0] <= slot < rules.vector_slots[block, 1]:
-                _step_dense(
-                    state.dense,
-                    block * n_dimensions,
-                    slot * width,
-                    scratch.vectors,
-                    i + slot,
-                    delta,
-                    step,
-                )
-    for k in range(data.offsets[start + i], data.offsets[start + i + 1]):
-        if data.keys[k] != NONE and _kept(noise, -1 - k, rules.dropout):
-            cell = cell_of(state.token_rows, data.keys[k])
-            if state.token_rows[cell, 0] == NONE:
-                put(state.token_rows, cell, data.keys[k], _new_row(state.counters))
-                state.counters[TOKEN_KEYS] += 1
-            row = np.int64(state.token_rows[cell, 1]) - 1
-            _step(state.pool, state.pool_sums, row, 0, delta, 0, data.amounts[k], step)
+        if rules.vector_slots[0] <= slot < rules.vector_slots[1]:
+            _step_dense(state.dense, slot * delta.shape[1], scratch.vectors, i + slot, delta, step)
+    for k in range(scratch.offsets[i], scratch.offsets[i + 1]):
+        cell = cell_of(state.token_rows, scratch.keys[k])
+        if state.token_rows[cell, 0] == NONE:
+            put(state.token_rows, cell, scratch.keys[k], _new_row(state.counters))
+            state.counters[TOKEN_KEYS] += 1
+        row = np.int64(state.token_rows[cell, 1]) - 1
+        _step(state.pool, state.pool_sums, row, delta, 0, scratch.amounts[k], step)
+
+
+@helper
+def _decode(state: State, rules: Rules, data: Data, scratch: Scratch, start: int, n: int) -> None:
+    """Fill `data.given` with the tags that come closest to breaking the margin, and
+    `scratch.target` with the best path that agrees with all known tags."""
+    scores, gold, transitions = scratch.scores, data.gold[start:], state.transitions[0]
+    partial = False
+    for i in range(n):
+        scratch.target[i] = gold[i]
+        if gold[i] == UNKNOWN:
+            partial = True
+        else:
+            add_row(scores, i, rules.costs, gold[i], 1.0)
+    if rules.is_greedy:
+        greedy(scores, start, n, transitions, rules.n_labels, data.links, data.given)
+        return
+    for turn in range(1 + partial):
+        for i in range(n * turn):
+            if gold[i] != UNKNOWN:
+                force(scores, i, gold[i])
+        tags = scratch.target if turn else data.given[start:]
+        viterbi(scores, n, transitions, rules.n_labels, scratch.lattice, tags)
+
+
+@helper
+def _update(state: State, rules: Rules, data: Data, scratch: Scratch, start: int, n: int) -> None:
+    gold, given, delta = data.gold[start:], data.given[start:], scratch.delta
+    transitions, sums, step = state.transitions[0], state.transitions[1], state.counters[STEP]
+    for i in range(n):
+        if gold[i] == UNKNOWN:
+            continue
+        if gold[i] != given[i]:
+            for tag in range(delta.shape[1]):
+                delta[0, tag] = rules.updates[gold[i], tag] - rules.updates[given[i], tag]
+            _update_emissions(state, rules, scratch, i)
+            count = history_length(data.links, start + i) if rules.is_greedy else 0
+            other = start + i
+            for _ in range(count):
+                other = data.links[other, 0]
+                row = history_row(data.given[other], rules.n_labels)
+                _step(transitions, sums, row, delta, 0, 1 / count, step)
+        for distance in range(1, rules.previous_tags + 1):
+            right = wrong = previous_row(given, i, distance, rules.n_labels)
+            if not rules.is_greedy:
+                right = previous_row(scratch.target, i, distance, rules.n_labels)
+            if right != wrong or gold[i] != given[i]:
+                _step(transitions, sums, right, rules.updates, gold[i], 1.0, step)
+                _step(transitions, sums, wrong, rules.updates, given[i], -1.0, step)
 
 
 @kernel
@@ -245,81 +265,25 @@ def learn(state: State, rules: Rules, data: Data, scratch: Scratch, order: NDArr
 
     It stops early when the pool or the token index lacks the room in `counters[NEEDED]`.
     """
-    counters, scores, target, delta = state.counters, scratch.scores, scratch.target, scratch.delta
-    transitions, transition_sums = state.transitions[0], state.transitions[1]
-    n_tags = 4 * rules.n_labels + 1
+    counters = state.counters
     for done in range(len(order)):
-        start, end = (
-            np.int64(data.sentences[order[done]]),
-            np.int64(data.sentences[order[done] + 1]),
-        )
-        n, gold, given = end - start, data.gold[start:], data.given[start:]
-        step = counters[STEP]
-        noise = mix(mix(np.uint64(1), rules.seed), step)
-        _score(state, rules, data, scratch, start, end, noise)
-
-        partial = False
-        for i in range(n):
-            target[i] = gold[i]
-            if gold[i] == UNKNOWN:
-                partial = True
-            else:
-                add_row(scores, i, 0, rules.costs, gold[i], 1.0)
-        if rules.is_greedy:
-            greedy(scores, start, n, transitions, rules.n_labels, data.links, data.given)
-        else:
-            # Where tags are unknown, the target is the best path that agrees with the known ones.
-            for turn in range(1 + partial):
-                for i in range(n * turn):
-                    if gold[i] != UNKNOWN:
-                        force(scores, i, gold[i])
-                viterbi(
-                    scores,
-                    n,
-                    transitions,
-                    rules.n_labels,
-                    scratch.lattice,
-                    target if turn else given,
-                )
-
+        start = np.int64(data.sentences[order[done]])
+        end = np.int64(data.sentences[order[done] + 1])
+        _drop_out(state, rules, data, scratch, start, end)
+        _score(state, rules, data, scratch, start, end)
+        _decode(state, rules, data, scratch, start, end - start)
         mistakes = token_keys = 0
-        for i in range(n):
-            if gold[i] != UNKNOWN and gold[i] != given[i]:
+        for i in range(start, end):
+            if data.gold[i] != UNKNOWN and data.gold[i] != data.given[i]:
                 mistakes += 1
-                token_keys += data.offsets[start + i + 1] - data.offsets[start + i]
+                token_keys += scratch.offsets[i - start + 1] - scratch.offsets[i - start]
         counters[NEEDED] = token_keys + mistakes * WINDOW * len(rules.word_slots)
         if counters[ROWS] + counters[NEEDED] > len(state.pool) or (
             2 * (counters[TOKEN_KEYS] + counters[NEEDED]) > len(state.token_rows)
         ):
             return done
-
-        for i in range(n if mistakes else 0):
-            if gold[i] == UNKNOWN:
-                continue
-            if gold[i] != given[i]:
-                for tag in range(delta.shape[1]):
-                    delta[0, tag] = rules.updates[gold[i], tag] - rules.updates[given[i], tag]
-                _update_emissions(state, rules, data, scratch, start, end, i, noise)
-                if rules.is_greedy:
-                    for k in range(2):
-                        add_history(
-                            delta,
-                            0,
-                            state.transitions[k],
-                            start + i,
-                            data.links,
-                            data.given,
-                            True,
-                            float(step) if k else 1.0,
-                        )
-            for distance in range(1, rules.previous_tags + 1):
-                wrong = previous_row(given, i, distance, n_tags)
-                right = wrong if rules.is_greedy else previous_row(target, i, distance, n_tags)
-                if right != wrong or gold[i] != given[i]:
-                    _step(transitions, transition_sums, right, 0, rules.updates, gold[i], 1.0, step)
-                    _step(
-                        transitions, transition_sums, wrong, 0, rules.updates, given[i], -1.0, step
-                    )
+        if mistakes:
+            _update(state, rules, data, scratch, start, end - start)
         counters[MISTAKES] += mistakes
         counters[STEP] += 1
     return len(order)

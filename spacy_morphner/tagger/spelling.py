@@ -16,7 +16,7 @@ _MAX_EXACT = 4
 MAX_CLUSTERINGS = 6
 ATTRIBUTES = (
     *("bias", "cased", "nocase", "word", "folded", "stem", "plain", "digits", "ending"),
-    *("shape", "type", "case", "length", "name", "nameroot"),
+    *("shape", "type", "case", "length", "name"),
     *("known", "piece", "lastpiece", "capital", "listed", "listed2"),
     *(f"prefix{n}" for n in range(1, MAX_PREFIX + 1)),
     *(f"suffix{n}" for n in range(1, MAX_SUFFIX + 1)),
@@ -24,8 +24,8 @@ ATTRIBUTES = (
     *(f"cluster{n}" for n in range(1, MAX_CLUSTERINGS + 1)),
 )
 (BIAS, CASED, NOCASE, WORD, FOLDED, STEM, PLAIN, DIGITS, ENDING) = range(9)
-(SHAPE, TYPE, CASE, LENGTH, NAME, NAME_ROOT) = range(9, 15)
-(KNOWN, PIECE, LAST_PIECE, CAPITAL, LISTED, LISTED2) = range(15, 21)
+(SHAPE, TYPE, CASE, LENGTH, NAME) = range(9, 14)
+(KNOWN, PIECE, LAST_PIECE, CAPITAL, LISTED, LISTED2) = range(14, 20)
 PREFIX, SUFFIX, START, END, CLUSTER = (
     ATTRIBUTES.index(f"{name}1") for name in ("prefix", "suffix", "start", "end", "cluster")
 )
@@ -37,7 +37,6 @@ PREFIX, SUFFIX, START, END, CLUSTER = (
 _OTHER, _LOWER, _UPPER, _LETTER, _DIGIT, _SPACE, _LINE_END, _STOP, _CLOSER = range(9)
 _LAST_CODE = 0x1FFFF
 _APOSTROPHE, _ZERO, _PERIOD, _RETURN, _NEWLINE = map(ord, "'0.\r\n")
-_NAME_ROOT_LENGTH = 5
 
 
 @cache
@@ -175,7 +174,6 @@ def _read_shape(
     values[word, CASE] = 1 + (first if first <= _DIGIT else _OTHER) + 8 * all_capitals
     if first == _UPPER:
         values[word, NAME] = values[word, PLAIN]
-        values[word, NAME_ROOT] = values[word, PREFIX + min(cut - start, _NAME_ROOT_LENGTH) - 1]
 
 
 @kernel

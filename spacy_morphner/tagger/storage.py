@@ -156,7 +156,7 @@ class _Arrays:
         counts = self.take(f"{name}_counts", np.uint16, len(keys))
         entries = self.take(f"{name}_entries", np.int16, int(counts.sum(dtype=np.int64)), 2)
         _check_range(f"{name}_entries", entries[:, 0], 0, width)
-        return SparseWeights(keys, counts, entries)
+        return SparseWeights(keys, counts, entries, width)
 
     def index(self, name: str, n_rows: int) -> KeyIndex:
         keys = self.take(f"{name}_keys", np.uint64, None)
@@ -203,7 +203,7 @@ def from_files(files: Mapping[str, bytes], host: Table | None, place: str) -> Mo
             arrays.sparse("word", WINDOW * width),
             arrays.sparse("token", width),
             header.unit,
-            arrays.take("dense", np.float32, 2 * describer.vector_width, WINDOW * width),
+            arrays.take("dense", np.float32, describer.vector_width, WINDOW * width),
             arrays.take("transitions", np.float32, TRANSITION_BLOCKS * (n_tags + 1), width),
         )
     return Model(header.labels, header.decoder, describer, weights, header.calibration)

@@ -24,6 +24,8 @@ WINDOW = 2 * REACH + 1
 MAX_PREVIOUS_TAGS = 3
 MAX_TERMS = 4
 MAX_TEMPLATES = 500
+# The leading columns of `Templates.columns`. The attributes that token templates read follow.
+MATCH_COLUMN, CASE_COLUMN, LISTED_COLUMN, _, PLAIN_COLUMN, STEM_COLUMN, FIRST_TERM_COLUMN = range(7)
 _TERM = re.compile(r"([a-z0-9+-]+)@([-+]?\d)(?::([-+]?\d))?")
 _SAME = re.compile(r"same\((\w+)\) (.+)")
 _FROM_VECTORS = "vector|cluster|known|piece|capital"
@@ -67,8 +69,7 @@ class Templates:
         """For each, the range of window slots (offset + REACH) that it covers."""
         self.pairs = Group()
         self.context = Group()
-        self.vector_slots = np.zeros((2, 2), np.int32)
-        """The range of slots for `vector`, and for `nocase+vector`."""
+        self.vector_slots = np.zeros(2, np.int32)
         self.previous_tags = 0
         self.history = "history" in texts
         self.names = "names" in texts
@@ -84,7 +85,7 @@ class Templates:
 
     def _narrow(self) -> None:
         """Renumber what is read for every token, so that a type's share fills few cache lines."""
-        match = ATTRIBUTES.index(self._match or "stem")
+        match = ATTRIBUTES.index(self._match or "name")
         used = {*self.pairs.terms[:, :, 0].flat, *self.context.terms[:, :, 0].flat} - {-1}
         leading = [match, CASE, LISTED, LISTED2, PLAIN, STEM]
         self.columns = np.array([*leading, *sorted(used)])
@@ -92,6 +93,10 @@ class Templates:
             attributes = group.terms[:, :, 0]
             real = attributes >= 0
             attributes[real] = len(leading) + np.searchsorted(sorted(used), attributes[real])
+        self.token_arrays = (
+            np.concatenate([self.pairs.terms, self.context.terms]),
+            np.concatenate([self.pairs.salts, self.context.salts]),
+        )
 
     def _add(self, text: str) -> None:
         same = _SAME.fullmatch(text)
@@ -105,8 +110,8 @@ class Templates:
             raise ValueError(f"offsets run from {-REACH} to {REACH}")
         elif same or len(parts) > 1:
             self._add_token_template(parts, same[1] if same else None)
-        elif attributes in (["vector"], ["nocase", "vector"]):
-            self.vector_slots[len(attributes) - 1] = first + REACH, last + REACH + 1
+        elif attributes == ["vector"]:
+            self.vector_slots[:] = first + REACH, last + REACH + 1
         else:
             for names in self._expand(attributes):
                 self.word.add("+".join(names), [(ATTRIBUTES.index(name), 0) for name in names])
@@ -157,7 +162,3 @@ def _parse_term(text: str) -> tuple[list[str], int, int]:
     if not term:
         raise ValueError("write attribute@offset, as in prefix3@0 or shape@-2:2")
     return term[1].split("+"), int(term[2]), int(term[3] or term[2])
-
-
-# The leading columns of `Templates.columns`.
-MATCH_COLUMN, CASE_COLUMN, LISTED_COLUMN, _, PLAIN_COLUMN, STEM_COLUMN = range(6)

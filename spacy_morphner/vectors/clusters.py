@@ -33,7 +33,7 @@ def cluster(vectors: NDArray, sizes: Sequence[int]) -> Clusters:
         kmeans = faiss.Kmeans(
             fitted.shape[1],
             min(size, len(fitted)),
-            niter=8,
+            niter=6,
             spherical=True,
             min_points_per_centroid=1,
             max_points_per_centroid=len(fitted),

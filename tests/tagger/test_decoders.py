@@ -4,7 +4,7 @@ import numba
 import numpy as np
 import pytest
 
-from spacy_morphner.scheme import tag_names, to_spans
+from spacy_morphner.scheme import tag_names
 from spacy_morphner.tagger import decoders
 from spacy_morphner.tagger.jit import padded
 
@@ -54,5 +54,4 @@ def test_greedy_tags_are_read_as_bio():
     given = np.array([names.index(name) for name in "I-A L-A B-A O U-B L-B I-A B-B".split()])
     tags = np.empty_like(given)
     decoders.make_legal.py_func(given, len(given), 2, tags)
-    assert is_legal([names[tag] for tag in tags])
-    assert to_spans(tags, 2).tolist() == [[0, 2, 0], [2, 3, 0], [4, 6, 1], [6, 7, 0], [7, 8, 1]]
+    assert " ".join(names[tag] for tag in tags) == "B-A L-A U-A O B-B L-B U-A U-B"

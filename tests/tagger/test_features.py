@@ -19,7 +19,10 @@ def features(texts, templates, names=(), sources=None):
     types = lexicon.word_types(tokens, layout, token_types, layout.caseless.view(np.uint8))
     own = np.arange(1, len(texts) + 1, dtype=np.uint64)
     found = token_features(types, lexicon.values, layout, describer.templates, gazetteer, own)
-    return [keys.tolist() for keys in np.split(found.keys, found.offsets[1:-1])]
+    others = np.split(found.keys, found.offsets[1:-1])
+    return [
+        [*found.pairs[:, place], *keys] for place, keys in zip(found.places, others, strict=True)
+    ]
 
 
 def test_pairs_are_equal_where_both_words_are():

@@ -7,9 +7,18 @@ from spacy_morphner.alignment import align
 from spacy_morphner.corpus import make_example, read_corpus
 from spacy_morphner.tagger.learner import Learner, Learning
 from spacy_morphner.tagger.model import Tagger
-from spacy_morphner.tagger.templates import WINDOW
 
-PLAIN = Learning(rate=1, margin=50, dropout=0, caseless=0, no_diacritics=0, seed=0)
+PLAIN = Learning(
+    rate=1,
+    margin=50,
+    miss_cost=1,
+    sharing=0,
+    dropout=0,
+    prune=0,
+    caseless=0,
+    no_diacritics=0,
+    seed=0,
+)
 
 
 @pytest.fixture(scope="module")
@@ -31,14 +40,14 @@ def test_the_model_is_the_mean_of_the_weights_after_each_sentence(setting):
     for data in sentences:
         learner.update(data.tokens, data.annotation)
         state = learner.state
-        bias = state.pool[state.word_rows[learner.lexicon.features[2, 0]]].ravel()
+        bias = state.pool[state.word_rows[learner.lexicon.features[1, 0]]].ravel()
         snapshots.append([bias, state.dense[0].copy(), state.transitions[0].copy()])
     weights = learner.model().weights
-    key = trained.describer.describe_fixed().keys[2, 0]
+    key = trained.describer.describe_fixed().keys[1, 0]
     bias, dense, transitions = (np.mean(arrays, axis=0) for arrays in zip(*snapshots, strict=True))
     np.testing.assert_allclose(weights.dense, dense, atol=1e-3)
     np.testing.assert_allclose(weights.transitions, transitions, atol=1e-3)
-    stored = weights.word.row(key, WINDOW * learner.width) * weights.unit
+    stored = weights.word.row(key) * weights.unit
     assert np.count_nonzero(stored) >= 3
     np.testing.assert_allclose(stored[stored != 0], bias[stored != 0], atol=weights.unit)
 
@@ -48,7 +57,17 @@ def test_training_scores_as_tagging_does(setting):
     _, model, sentences = setting
     from spacy_morphner.tagger.gold import gold_tags
 
-    learning = Learning(rate=1e-6, margin=0, dropout=0, caseless=0, no_diacritics=0, seed=0)
+    learning = Learning(
+        rate=1e-6,
+        margin=0,
+        miss_cost=1,
+        sharing=0,
+        dropout=0,
+        prune=0,
+        caseless=0,
+        no_diacritics=0,
+        seed=0,
+    )
     learner, tagger = Learner.resume(model, model.labels, learning), Tagger(model)
     learned, tagged = [], []
     for data in sentences:
