@@ -21,6 +21,8 @@ vars:
   # Raw text to learn vectors from, as a file or folder; or else vectors that exist already.
   raw: ""
   vectors: ""
+  # A multilingual encoder to take subword vectors from, such as FacebookAI/xlm-roberta-base.
+  encoder: ""
   # default, thesis, or a config file.
   config: "default"
   seed: 0
@@ -37,12 +39,13 @@ vars:
     dev=\"${vars.dev}\" test=\"${vars.test}\" raw=\"${vars.raw}\" vectors=\"${vars.vectors}\"
     config=\"${vars.config}\" seed=\"${vars.seed}\" name=\"${vars.name}\" version=\"${vars.version}\"
     truth=\"${vars.truth}\" force=\"${vars.force}\" encoding=\"${vars.encoding}\"
-    skip_bad=\"${vars.skip_bad}\"
+    skip_bad=\"${vars.skip_bad}\" encoder=\"${vars.encoder}\"
 
 workflows:
   all: [fetch, convert, vectors, train, evaluate, package]
   ablate: [fetch, convert, thesis-vectors, ablation]
   names: [fetch, curves]
+  ready: [fetch, convert, vectors, ship]
 
 # Steps list no deps or outputs, because each checks its own and skips itself: most inputs are
 # optional, which weasel cannot express (see spacy_morphner/workflow/stamps.py).
@@ -82,3 +85,7 @@ commands:
   - name: curves
     help: "Judge the rankings of names on the training text, into output/CORPUS/names."
     script: ["python -m spacy_morphner.workflow curves ${vars.all}"]
+
+  - name: ship
+    help: "Quantise the vectors and train the ready Turkish pipeline, into output/wiki/ready."
+    script: ["python -m spacy_morphner.workflow ship ${vars.all}"]

@@ -97,9 +97,11 @@ def ablate(experiment: Experiment, output: Path, seeds: int = 3, workers: int = 
         from matplotlib.figure import Figure
     except ImportError as error:
         raise InputError("The plot needs an extra: pip install '.[plot]'.") from error
-    nlp = make_pipeline(experiment.lang, experiment.config, overrides=experiment.overrides)
+    nlp = make_pipeline(
+        experiment.lang, experiment.config, experiment.vectors, overrides=experiment.overrides
+    )
     templates = nlp.get_pipe("morph_ner").settings.templates  # type: ignore[attr-defined]
-    groups = group_templates(templates, experiment.vectors not in (None, "none"))
+    groups = group_templates(templates, nlp.vocab.vectors.size > 0)
     names = list(groups)
     rows = {
         "single": {name: dict.fromkeys([CONTEXT, name]) for name in names},

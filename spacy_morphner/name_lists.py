@@ -8,6 +8,7 @@ from typing import Any
 
 from .errors import InputError
 from .files import list_files, read_lines
+from .scheme import UNLABELLED
 from .tagger.gazetteer import MAX_NAME_WORDS, Name
 from .text import bare, normalise
 from .tokenizer import token_pattern
@@ -34,7 +35,8 @@ def read_names(paths: Iterable[Path | str], lang: str, encoding: str = "utf-8-si
                 text = record.get("text") or record["pattern"]
                 if isinstance(text, list):  # An entity_ruler pattern of tokens.
                     text = " ".join(next(iter(token.values())) for token in text)
-                names.append(make_name(text, record.get("label") or "", lang))
+                label = record.get("label") or ""
+                names.append(make_name(text, "" if label == UNLABELLED else label, lang))
         except InputError as error:
             raise InputError(
                 error if str(path) in str(error) else f"{path}:{place}: {error}"

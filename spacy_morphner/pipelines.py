@@ -35,7 +35,7 @@ def load_model(name: str | Path, **options: Any) -> Language:
     folder = model_folder(name)
     try:
         if folder.parent == ready.FOLDER:
-            return ready.unpack(folder, **options)
+            return ready.unpack(folder)
         return spacy.load(folder if folder == Path(name) else name, **options)
     except InputError:
         raise
@@ -62,6 +62,10 @@ def add_vectors(nlp: Language, source: str | Path) -> None:
     """Give `nlp` the vectors of a pipeline or of a word2vec, gensim or fastText file."""
     if Path(source).is_file():
         nlp.vocab.vectors = read_vectors(Path(source), nlp.vocab.strings)
+        return
+    folder = model_folder(source)
+    if folder.parent == ready.FOLDER:
+        ready.add_vectors(nlp, folder)
         return
     donor = load_model(source, vocab=nlp.vocab, exclude=["lookups", "tokenizer"])
     check_stamp(donor, str(source))

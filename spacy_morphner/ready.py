@@ -2,13 +2,11 @@
 
 import lzma
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import spacy
 from numpy.typing import NDArray
 from spacy.language import Language
-from spacy.vocab import Vocab
 
 from .errors import InputError
 from .vectors.formats import make_vectors
@@ -28,21 +26,25 @@ def decode(codes: NDArray[np.uint8], codebooks: NDArray[np.float32]) -> NDArray[
     return codebooks.reshape(-1, width).take(entries, axis=0).reshape(len(codes), -1)
 
 
-def load(lang: str, vocab: Vocab | bool = True, exclude: Any = ()) -> Language:
+def load(lang: str) -> Language:
     if lang not in languages():
         raise InputError(
             f"There is no ready pipeline for {lang!r}, only for {', '.join(languages())}. Train one with `morphner train`."
         )
-    return unpack(FOLDER / lang, vocab, exclude)
+    return unpack(FOLDER / lang)
 
 
-def unpack(folder: Path, vocab: Vocab | bool = True, exclude: Any = ()) -> Language:
+def unpack(folder: Path) -> Language:
     config = spacy.util.load_config(folder / "config.cfg")
-    nlp = spacy.util.load_model_from_config(config, vocab=vocab, exclude=exclude)
+    nlp = spacy.util.load_model_from_config(config)
+    add_vectors(nlp, folder)
+    return nlp.from_disk(folder, exclude=["vocab", "tokenizer"])
+
+
+def add_vectors(nlp: Language, folder: Path) -> None:
     with np.load(folder / CODES, allow_pickle=False) as arrays:
         data = np.concatenate(
             [decode(arrays[f"codes{n}"], arrays[f"codebooks{n}"]) for n in range(len(arrays) // 2)]
         )
     keys = lzma.decompress((folder / KEYS).read_bytes()).decode().split("\n")
     nlp.vocab.vectors = make_vectors(keys, data, nlp.vocab.strings)
-    return nlp.from_disk(folder, exclude=["vocab", "tokenizer", *exclude])

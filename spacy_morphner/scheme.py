@@ -9,6 +9,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+# What stands for no label where a format needs one, as entity_ruler patterns do.
+UNLABELLED = "NAME"
 OUTSIDE = 0
 UNKNOWN = -1
 UNIT, BEGIN, INSIDE, LAST = range(4)

@@ -16,6 +16,7 @@ from spacy.training import Example, loop
 from thinc.api import ConfigValidationError, fix_random_seed
 from tqdm import tqdm
 
+from . import ready
 from .component import MorphNER
 from .corpus import ReadOptions, hold_out, make_example, read_corpus
 from .errors import InputError
@@ -32,7 +33,10 @@ def make_pipeline(
     seed: int | None = None,
     overrides: Mapping[str, Any] | None = None,
 ) -> Language:
-    """An untrained pipeline. `overrides` are keyed by dotted names, such as `training.max_epochs`."""
+    """An untrained pipeline. `overrides` are keyed by dotted names, such as `training.max_epochs`.
+
+    Unless `vectors` names some or is "none", they are those of the language's ready pipeline, if any.
+    """
     changes = {"nlp.lang": spacy_language(lang), **(overrides or {})}
     if seed is not None:
         changes["system.seed"] = seed
@@ -48,6 +52,12 @@ def make_pipeline(
         ValueError,
     ) as error:
         raise InputError(f"{path}: {str(error).strip()}") from None
+    if (
+        vectors is None
+        and lang in ready.languages()
+        and not nlp.config.interpolate()["initialize"]["vectors"]
+    ):
+        vectors = lang
     if vectors not in (None, "none"):
         add_vectors(nlp, str(vectors))
         nlp.config["initialize"]["vectors"] = None

@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from ..scheme import UNLABELLED
 from .name import Name
 
-UNLABELLED = "NAME"
-"""The label of a pattern for a name that has none, since `entity_ruler` needs one."""
 _BY_SUFFIX = {".csv": "csv", ".json": "json", ".jsonl": "patterns"}
 
 

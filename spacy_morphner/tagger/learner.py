@@ -203,6 +203,8 @@ class Learner:
         steps = max(int(state.counters[STEP]), 1)
         used = state.pool[: state.counters[ROWS]]
         unit = max(float(used.max()), -float(used.min()), learning.rate) / 16384
+        # Weights need be no finer than a fraction of the smallest kept, and coarse ones pack well.
+        unit = max(unit, learning.prune * learning.rate / 8)
         dense, transitions = (
             aligned_zeros(pair.shape[1:]) for pair in (state.dense, state.transitions)
         )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..text import normalise, strip_diacritics
+from ..text import ending_start, normalise, strip_diacritics
 from .arrays import grown
 from .embedding import Embedding
 from .features import ADDED_STOP, EDGE, word_features
@@ -16,11 +16,21 @@ from .gazetteer import Gazetteer
 from .hashing import KeyIndex, mix
 from .jit import kernel
 from .layout import END, FIRST, Layout, lay_out
-from .spelling import LISTED, LISTED2, NAME, NOCASE, read_attributes, spell, word_keys
+from .spelling import (
+    HAS_ENDING,
+    IS_ENDING,
+    LISTED,
+    LISTED2,
+    NAME,
+    NOCASE,
+    read_attributes,
+    spell,
+    word_keys,
+)
 from .templates import Templates, salt
 
 # How a sentence is read, as bits. Training also reads sentences as they might have been typed.
-CASELESS, NO_DIACRITICS = 1, 2
+CASELESS, NO_DIACRITICS, NO_APOSTROPHE = 1, 2, 4
 _FIXED_TYPES = np.array([salt("edge"), salt("stop")], np.uint64)
 _BLOCK = 2048
 
@@ -132,7 +142,15 @@ class Lexicon:
         derived = np.empty((len(types), 2), np.int64)
         keys = np.empty(len(types), np.uint64)
         count = _word_types(
-            tokens.keys, token_types, layout.words, layout.sentences, styles, types, derived, keys
+            tokens.keys,
+            token_types,
+            self.kinds,
+            layout.words,
+            layout.sentences,
+            styles,
+            types,
+            derived,
+            keys,
         )
 
         def spell_out(new: NDArray) -> tuple[list[str], NDArray]:
@@ -140,11 +158,18 @@ class Lexicon:
             texts = word_texts(tokens, layout, words)
             for i in np.flatnonzero(style & NO_DIACRITICS).tolist():
                 texts[i] = strip_diacritics(normalise(texts[i]))
+            for i in np.flatnonzero(style & NO_APOSTROPHE).tolist():
+                texts[i] = _without_apostrophe(texts[i], self.describer.lang)
             return texts, style & CASELESS > 0
 
         if count:
             types[derived[:count, 0]] = self._number(keys[:count], spell_out)
         return types
+
+
+def _without_apostrophe(word: str, lang: str) -> str:
+    cut = ending_start(word, lang)
+    return word[:cut] + word[cut + 1 :]
 
 
 def word_texts(tokens: Tokens, layout: Layout, words: NDArray) -> list[str]:
@@ -158,6 +183,7 @@ def word_texts(tokens: Tokens, layout: Layout, words: NDArray) -> list[str]:
 def _word_types(
     token_keys: NDArray,
     token_types: NDArray,
+    kinds: NDArray,
     words: NDArray,
     sentences: NDArray,
     styles: NDArray,
@@ -169,13 +195,15 @@ def _word_types(
     count = 0
     for sentence in range(len(styles)):
         for word in range(sentences[sentence], sentences[sentence + 1]):
-            first, end = words[word, FIRST], words[word, END]
-            if first == end or (end - first == 1 and not styles[sentence]):
+            first, end, style = words[word, FIRST], words[word, END], np.int64(styles[sentence])
+            if first < end and not kinds[token_types[end - 1]] & (HAS_ENDING | IS_ENDING):
+                style &= ~NO_APOSTROPHE
+            if first == end or (end - first == 1 and not style):
                 types[word] = token_types[first] if first < end else ADDED_STOP
             else:
-                key = mix(np.uint64(1), styles[sentence])
+                key = mix(np.uint64(1), style)
                 for token in range(first, end):
                     key = mix(key, token_keys[token])
-                derived[count, 0], derived[count, 1], keys[count] = word, styles[sentence], key
+                derived[count, 0], derived[count, 1], keys[count] = word, style, key
                 count += 1
     return count

@@ -32,7 +32,7 @@ PREFIX, SUFFIX, START, END, CLUSTER = (
 
 # Kinds, as bits. They decide how tokens join into words and sentences.
 (SPACE, NEWLINE, BLANK_LINE, IS_ENDING, STOP, PERIOD) = (1 << bit for bit in range(6))
-(TAKES_PERIOD, CLOSER, HAS_UPPER, HAS_LOWER) = (1 << bit for bit in range(6, 10))
+(TAKES_PERIOD, CLOSER, HAS_UPPER, HAS_LOWER, HAS_ENDING) = (1 << bit for bit in range(6, 11))
 
 _OTHER, _LOWER, _UPPER, _LETTER, _DIGIT, _SPACE, _LINE_END, _STOP, _CLOSER = range(9)
 _LAST_CODE = 0x1FFFF
@@ -143,7 +143,7 @@ def _kind(written: NDArray, start: int, cut: int, end: int, classes: NDArray) ->
     kind = (HAS_UPPER if seen & 1 << _UPPER else 0) | (HAS_LOWER if seen & 1 << _LOWER else 0)
     initial = kind != 0 and end - start == 1
     ordinal = seen == 1 << _DIGIT and end - start <= 2
-    return kind | (TAKES_PERIOD if initial or ordinal else 0)
+    return kind | (TAKES_PERIOD if initial or ordinal else 0) | (HAS_ENDING if cut < end else 0)
 
 
 @helper
@@ -159,6 +159,9 @@ def _read_shape(
     for i in range(start, cut):
         group = np.int64(classes[min(codes[i], _LAST_CODE)])
         seen |= 1 << group
+        if codes[i] == _APOSTROPHE and i == start + 1 < cut - 1:
+            shape, previous = SEED, -1  # O'Neill and d'Arc are shaped like any other name.
+            continue
         symbol = group if _LOWER <= group <= _DIGIT else np.int64(codes[i]) + 16
         run = run + 1 if symbol == previous else 1
         previous = symbol

@@ -66,9 +66,13 @@ class _Header(_Strict):
     names: list[tuple[str, str]]
 
 
-def _npz(arrays: Mapping[str, NDArray]) -> bytes:
+def _npz(arrays: Mapping[str, NDArray], method: int = zipfile.ZIP_DEFLATED) -> bytes:
     buffer = io.BytesIO()
-    np.savez(buffer, **arrays)  # type: ignore[arg-type]
+    # numpy's own compression level takes seconds, and `spacy train` saves after every epoch.
+    with zipfile.ZipFile(buffer, "w", method, compresslevel=1) as archive:
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as file:
+                np.save(file, array, allow_pickle=False)
     return buffer.getvalue()
 
 
@@ -97,7 +101,7 @@ def to_files(model: Model, *, with_vectors: bool) -> dict[str, bytes]:
             keys, rows = index.items()
             arrays |= {f"{name}_keys": keys, f"{name}_rows": rows.astype(np.uint32)}
         if with_vectors:
-            files[VECTORS] = _npz({"table": table.data})
+            files[VECTORS] = _npz({"table": table.data}, zipfile.ZIP_STORED)
     header = {
         "format": FORMAT,
         "lang": describer.lang,

@@ -26,6 +26,7 @@ class Project:
     encoding: str = "utf-8-sig"
     skip_bad: str = "false"
     raw: str = ""
+    encoder: str = ""
     vectors: str = ""
     config: str = "default"
     seed: str = "0"
@@ -76,7 +77,7 @@ class Project:
             raise InputError(
                 f"{self.corpus} is not downloaded. Give its folder with --vars.source."
             )
-        if self.raw and self.vectors:
+        if (self.raw or self.encoder) and self.vectors:
             raise InputError(
                 "Give --vars.raw to learn vectors or --vars.vectors to reuse some, not both."
             )
@@ -119,6 +120,10 @@ class Project:
         if self.raw:
             return user_path(self.raw)
         return SAMPLE / "raw.txt" if self.corpus == "sample" and not self.vectors else None
+
+    @property
+    def learns_vectors(self) -> bool:
+        return bool(self.raw_text or self.encoder)
 
     @property
     def is_thesis(self) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from .. import ready
 from ..errors import InputError
 from ..files import list_files
 from ..settings import config_path
@@ -48,16 +49,18 @@ def convert(project: Project) -> None:
 
 
 def vectors(project: Project) -> None:
-    if not (raw := project.raw_text):
-        print(f"Vectors: {project.vectors or 'none, since --vars.raw gives no text to learn from'}")
+    if not project.learns_vectors:
+        print(f"No --vars.raw to learn from, so training takes --vectors {_vectors(project)[0]}")
         return
-    output = project.learned_vectors
-    command = ["vectors", raw, "--lang", project.lang, "--output", output]
+    output, raw = project.learned_vectors, [project.raw_text] if project.raw_text else []
+    command = ["vectors", *raw, "--lang", project.lang, "--output", output]
     if project.is_thesis:
         command += ["--preset", "thesis"]
-    if not project.raw:
+    if project.encoder:
+        command += ["--encoder", project.encoder]
+    if project.raw_text and not project.raw:
         command += ["--min-count", 1]  # Hardly a word of the sample reaches the usual minimum.
-    _step(project, output.name, partial(_morphner, command), command, [raw], [output], _VECTOR_CODE)
+    _step(project, output.name, partial(_morphner, command), command, raw, [output], _VECTOR_CODE)
 
 
 def train(project: Project) -> None:
@@ -98,6 +101,27 @@ def ablation(project: Project) -> None:
     _command(project, command, [train, dev, test, config_path("thesis"), *vector_files], [output])
 
 
+def ship(project: Project) -> None:
+    from .shipping import build
+
+    if project.corpus != "wiki" or not project.learns_vectors:
+        raise InputError(
+            "The ready pipeline needs --vars.corpus wiki and --vars.raw. See docs/workflow.md."
+        )
+    train, dev, test = (_made(project.converted(split), "convert") for split in SPLITS)
+    vectors, vector_files = _vectors(project)
+    output = project.output / "ready"
+    action = partial(build, train, dev, test, vectors, project.lang, output)
+    _step(
+        project,
+        "ship",
+        action,
+        [],
+        [train, dev, test, config_path("default"), *vector_files],
+        [output],
+    )
+
+
 def curves(project: Project) -> None:
     from .curves import evaluate_names
 
@@ -116,14 +140,17 @@ STEPS = {
         thesis_vectors,
         ablation,
         curves,
+        ship,
     )
 }
 
 
 def _vectors(project: Project) -> tuple[Path | str, list[Path]]:
     """The value for `--vectors`, and the files behind it."""
-    if project.raw_text:
+    if project.learns_vectors:
         return _made(project.learned_vectors, "vectors"), [project.learned_vectors]
+    if not project.vectors and project.lang in ready.languages():
+        return project.lang, [ready.FOLDER / project.lang / ready.CODES]
     if project.vectors in ("", "none"):
         return "none", []
     path = user_path(project.vectors)
