@@ -4,6 +4,7 @@ Every benchmark takes DATA, laid out as in docs/accuracy.md, and WORK, a folder 
 """
 
 import tarfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,10 +12,12 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_morphner.corpus import ReadOptions, make_example, read_corpus
+from spacy_morphner.scoring.scorers import score_conll
 from spacy_morphner.training import read_splits, train_pipeline
-from spacy_morphner.vectors.learn import learn_vectors
+from spacy_morphner.vectors.learn import Recipe, learn_vectors
 
 ENCODER = "FacebookAI/xlm-roberta-base"
+EPOCHS = {"tr": 4, "cs": 12, "hu": 10}
 # One sentence of nerkor has an invalid tag.
 OPTIONS = ReadOptions(skip_bad=True)
 
@@ -22,18 +25,32 @@ OPTIONS = ReadOptions(skip_bad=True)
 @dataclass(frozen=True)
 class Corpus:
     lang: str
+    vectors: str
+    """The best kind on dev."""
     train: str
     dev: str | None
     test: str
 
 
 CORPORA = {
-    "milliyet": Corpus("tr", "tr/milliyet/reyyan.train.txt", None, "tr/milliyet/reyyan.test.txt"),
-    "cnec": Corpus("cs", *(f"cs/cnec-1.1/{split}.conll" for split in ("train", "dtest", "etest"))),
-    "wiki": Corpus("tr", *(f"tr/wiki-ner/{split}.conll" for split in ("train", "dev", "test"))),
-    "nerkor": Corpus("hu", *(f"nerkor/{split}" for split in ("train", "devel", "test"))),
-    "turku": Corpus("fi", *(f"fi/turku/{split}.tsv" for split in ("train", "dev", "test"))),
-    "snk": Corpus("sk", *(f"sk/uner/sk_snk-ud-{split}.iob2" for split in ("train", "dev", "test"))),
+    "milliyet": Corpus(
+        "tr", "words", "tr/milliyet/reyyan.train.txt", None, "tr/milliyet/reyyan.test.txt"
+    ),
+    "cnec": Corpus(
+        "cs", "subwords", *(f"cs/cnec-1.1/{split}.conll" for split in ("train", "dtest", "etest"))
+    ),
+    "wiki": Corpus(
+        "tr", "words", *(f"tr/wiki-ner/{split}.conll" for split in ("train", "dev", "test"))
+    ),
+    "nerkor": Corpus(
+        "hu", "subwords", *(f"nerkor/{split}" for split in ("train", "devel", "test"))
+    ),
+    "turku": Corpus(
+        "fi", "fi_core_news_lg", *(f"fi/turku/{split}.tsv" for split in ("train", "dev", "test"))
+    ),
+    "snk": Corpus(
+        "sk", "subwords", *(f"sk/uner/sk_snk-ud-{split}.iob2" for split in ("train", "dev", "test"))
+    ),
 }
 
 
@@ -60,30 +77,35 @@ class Bench:
     def test(self, name: str, nlp: Language) -> list[Doc]:
         return read_corpus(self.path(CORPORA[name].test), nlp, OPTIONS)
 
-    def vectors(self, lang: str, subwords: bool = True) -> str:
-        """Skip-gram on the language's raw text, if there is any, joined with XLM-R's subwords."""
-        if lang == "fi":
-            return "fi_core_news_lg"
-        folder = self.work / "vectors" / (f"{lang}-subwords" if subwords else lang)
+    def vectors(self, name: str, kind: str | None = None) -> str:
+        """`kind` is none, words (skip-gram on the language's raw text), subwords (those joined with
+        XLM-R's), or a pipeline's name."""
+        lang, kind = CORPORA[name].lang, kind or CORPORA[name].vectors
+        if kind not in ("words", "subwords"):
+            return kind
+        folder = self.work / "vectors" / f"{lang}-{kind}"
         if not folder.exists():
-            raw = sorted((self.data / lang).glob("raw/*"))
-            learn_vectors(raw, lang, folder, encoder=ENCODER if subwords else None)
+            raw, recipe = sorted((self.data / lang).glob("raw/*")), Recipe(epochs=EPOCHS.get(lang))
+            learn_vectors(raw, lang, folder, recipe, ENCODER if kind == "subwords" else None)
         return str(folder)
 
-    def model(self, name: str, seed: int = 0, subwords: bool = True) -> Path:
-        folder = self.work / "models" / f"{name}{'-subwords' * subwords}-{seed}"
+    def model(
+        self, name: str, seed: int = 0, kind: str | None = None, names: Sequence[Path] = ()
+    ) -> Path:
+        corpus = CORPORA[name]
+        folder = (
+            self.work / "models" / f"{name}-{kind or corpus.vectors}{'-names' * bool(names)}-{seed}"
+        )
         if not folder.exists():
-            lang, (train, dev) = CORPORA[name].lang, self.paths(name)
+            (train, dev), vectors = self.paths(name), self.vectors(name, kind)
             train_pipeline(
-                train, lang, folder, dev, self.vectors(lang, subwords), seed=seed, options=OPTIONS
+                train, corpus.lang, folder, dev, vectors, seed=seed, names=names, options=OPTIONS
             )
         return folder
 
 
 def f1(nlp: Language, docs: list[Doc]) -> float:
     """CoNLL F1 in per cent, on gold tokens and sentences."""
-    from spacy_morphner.scoring.scorers import score_conll
-
     examples = [make_example(nlp, doc) for doc in docs]
     list(nlp.pipe(example.predicted for example in examples))
     return 100 * (score_conll(examples)["ents_f"] or 0)
@@ -91,10 +113,9 @@ def f1(nlp: Language, docs: list[Doc]) -> float:
 
 def sentences(docs: list[Doc]) -> list[Doc]:
     """Each sentence as a document."""
-    return [
-        sentence.as_doc(array_head=head, array=array)
-        for doc in docs
-        for head in [doc._get_array_attrs()]
-        for array in [doc.to_array(head)]
-        for sentence in doc.sents
-    ]
+    parts = []
+    for doc in docs:
+        head = doc._get_array_attrs()
+        array = doc.to_array(head)
+        parts += [sentence.as_doc(array_head=head, array=array) for sentence in doc.sents]
+    return parts

@@ -3,11 +3,6 @@
 python benchmarks/speed.py DATA WORK
 """
 
-import os
-
-for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
-    os.environ[name] = "1"
-
 import gc
 import json
 import re
@@ -82,7 +77,8 @@ def compare(bench: Bench, title: str, corpus: str, mode: str, texts: list[str]) 
         "crf": median(crf / ours for ours, _, crf in rounds),
     }
     print(
-        f"| {title} | {result['characters'] / 1e6:.1f} | {result['ner']:.0f}× | {result['crf']:.0f}× |",
+        f"| {title} | {result['characters'] / 1e6:.1f} | {result['ner']:.0f}× | "
+        f"{result['crf']:.0f}× |",
         flush=True,
     )
     return result

@@ -47,7 +47,7 @@ def mixed_f1(
 
 
 def running_text_f1(nlp: Language, docs: list[Doc], labels: dict[str, str] | None = None) -> float:
-    """Ten sentences as one string, with full stops added and endings attached, matched on bare text.
+    """Ten sentences as one string, with stops added and endings attached, matched on bare text.
 
     `labels` renames predicted labels, and drops those that it lacks.
     """

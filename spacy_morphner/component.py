@@ -76,7 +76,7 @@ class MorphNER(Pipe):
         if label in self._labels:
             return 0
         self._labels.append(label)
-        self.vocab.strings.add(label, allow_transient=False)
+        self.vocab.strings.add(label, allow_transient=False)  # type: ignore[call-arg]
         return 1
 
     @property
@@ -88,7 +88,8 @@ class MorphNER(Pipe):
         if self._tagger is None:
             if self._learner is None:
                 raise InputError(
-                    f"The component {self.name!r} is not trained. Train it with `morphner train` or "
+                    f"The component {self.name!r} is not trained. "
+                    "Train it with `morphner train` or "
                     "`spacy train`, or load a trained pipeline with spacy.load()."
                 )
             self._tagger = Tagger(self._learner.model())
@@ -176,7 +177,8 @@ class MorphNER(Pipe):
         ]
         if unknown := {name.label for name in added} - {"", *model.labels}:
             raise InputError(
-                f"The model has no label {min(unknown)!r}. Use one of {', '.join(model.labels)}, or none."
+                f"The model has no label {min(unknown)!r}. "
+                f"Use one of {', '.join(model.labels)}, or none."
             )
         self.use(
             replace(
@@ -218,7 +220,8 @@ class MorphNER(Pipe):
         sgd: Any = None,
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
-        """Learn from each sentence once. The loss counts wrong tags; `drop` and `sgd` are unused."""
+        """Learn from each sentence once. The loss counts wrong tags; `drop` and `sgd` are
+        unused."""
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
         if self._describer is None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,7 +31,7 @@ def batches(docs: Iterable[Doc], size: int) -> Iterator[list[Doc]]:
 
 
 def to_arrays(
-    docs: Sequence[Doc], attributes: list[int]
+    docs: Sequence[Doc], attributes: list[Any]
 ) -> tuple[NDArray[np.uint64], NDArray[np.int64]]:
     """Two or more attributes of all tokens [attributes, tokens], and where each document starts."""
     rows = [doc.to_array(attributes) for doc in docs]
@@ -69,7 +70,7 @@ def write_entities(
     One array for each document is several times quicker than making `Span`s.
     """
     keys = np.array(list(map(docs[0].vocab.strings.add, labels)), np.uint64)
-    rows = np.empty((bounds[-1], 2), np.uint64)
+    rows: Any = np.empty((bounds[-1], 2), np.uint64)
     _fill_rows(spans, keys, rows)
     if kept is not None:
         rows[kept] = to_arrays(docs, [ENT_IOB, ENT_TYPE])[0].T[kept]

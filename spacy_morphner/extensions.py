@@ -1,5 +1,7 @@
 """`ent._.bare_text` and `ent._.confidence`."""
 
+from typing import Any
+
 from spacy.tokens import Span
 
 from .text import bare
@@ -9,7 +11,7 @@ def _bare_text(span: Span) -> str:
     return bare(span.text, span.doc.lang_)
 
 
-def _confidence_key(span: Span) -> tuple[str, str, int, int]:
+def _confidence_key(span: Span) -> Any:
     # spaCy's own form of key, which `Doc.from_docs` moves along. The label is part of it, so that a
     # relabelled span does not inherit the value.
     return "._.", f"confidence:{span.label_}", span.start_char, span.end_char

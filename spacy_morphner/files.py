@@ -61,7 +61,8 @@ def stream_lines(
             for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_LENGTH + 1), ""), 1):
                 if len(line) > MAX_LINE_LENGTH:
                     raise InputError(
-                        f"{place}:{number}: the line is longer than {MAX_LINE_LENGTH:,} characters. "
+                        f"{place}:{number}: the line is longer than {MAX_LINE_LENGTH:,} "
+                        "characters. "
                         "Break it into paragraphs."
                     )
                 yield line
@@ -98,7 +99,8 @@ def atomic_file(path: Path) -> Iterator[Path]:
 
 @contextmanager
 def atomic_folder(path: Path) -> Iterator[Path]:
-    """Yield a folder to fill. If the block succeeds, its files go into `path`, beside any others."""
+    """Yield a folder to fill. If the block succeeds, its files go into `path`, beside any
+    others."""
     if path.exists() and not path.is_dir():
         raise InputError(f"{path} is a file. Name a folder to write.")
     path = path.resolve()

@@ -69,6 +69,6 @@ def _replacements() -> dict[Any, Callable[[str], Any]]:
 
 def quicken(vocab: Vocab) -> None:
     """Swap spaCy's stock getters for equivalents. A language's or a user's own stay."""
-    getters = vocab.lex_attr_getters
+    getters = vocab.lex_attr_getters  # type: ignore[attr-defined]
     for attribute, getter in getters.items():
         getters[attribute] = _replacements().get(getter, getter)

@@ -29,7 +29,8 @@ def decode(codes: NDArray[np.uint8], codebooks: NDArray[np.float32]) -> NDArray[
 def load(lang: str) -> Language:
     if lang not in languages():
         raise InputError(
-            f"There is no ready pipeline for {lang!r}, only for {', '.join(languages())}. Train one with `morphner train`."
+            f"There is no ready pipeline for {lang!r}, only for {', '.join(languages())}. "
+            "Train one with `morphner train`."
         )
     return unpack(FOLDER / lang)
 

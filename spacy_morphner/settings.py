@@ -54,8 +54,8 @@ class Settings(BaseModel):
         from .tagger.templates import Templates
 
         templates = Templates(self.templates, len(self.clusters))
-        if self.decoder == "viterbi" and (templates.previous_tags > 1 or templates.history):
-            raise InputError('templates: history and tags before -1 need decoder = "greedy".')
+        if self.decoder == "viterbi" and templates.previous_tags > 1:
+            raise InputError('templates: tags before -1 need decoder = "greedy".')
         return self
 
     @classmethod

@@ -57,9 +57,9 @@ def plain_letters() -> dict[int, str]:
     """Each Latin or Greek letter with a diacritic, and the letter without it."""
     table = {ord(letter): plain for letter, plain in _STROKED.items()}
     for code in (*range(0xC0, 0x400), *range(0x1E00, 0x2000)):
-        base, *marks = unicodedata.normalize("NFD", chr(code))
-        if marks and base.isalpha():
-            table[code] = _STROKED.get(base) or base
+        parts = unicodedata.normalize("NFD", chr(code))
+        if len(parts) > 1 and parts[0].isalpha():
+            table[code] = _STROKED.get(parts[0], parts[0])
     return table
 
 
@@ -76,7 +76,8 @@ def _is_ending(letters: str, lang: str) -> bool:
 
 
 def ending_start(word: str, lang: str) -> int:
-    """Where the apostrophe before an ending stands (5 in `İzmir'de`, 0 in `'de`), else the length."""
+    """Where the apostrophe before an ending stands (5 in `İzmir'de`, 0 in `'de`), else the
+    length."""
     tail = None if word.isalpha() else _LAST_APOSTROPHE.search(word, len(word) - _MAX_ENDING)
     if not tail:
         return len(word)

@@ -90,7 +90,8 @@ def token_pattern(lang: str) -> re.Pattern[str]:
     listed = "|".join(map(re.escape, sorted(abbreviations(lang), key=lambda a: (-len(a), a))))
     ordinal = f"(?:\\d{{1,{rules.ordinal_digits}}}|[IVX]{{1,5}})\\.(?![\\d.])"
     # A full stop joins the parts of a host name, but not two sentences typed without a space.
-    link = f"[&{re.escape(rules.joiners)}]|\\.(?!{capital}|\\d)|(?<=\\d)[.,:/](?=\\d)|-(?=\\d)(?<!\\d-)"
+    link = f"[&{re.escape(rules.joiners)}]|\\.(?!{capital}|\\d)"
+    link += "|(?<=\\d)[.,:/](?=\\d)|-(?=\\d)(?<!\\d-)"
     stem = "|".join(
         [
             r"[\w.+-]{1,64}@\w[\w-]*+(?:\.\w[\w-]*+)+",

@@ -35,7 +35,7 @@ def make_pipeline(
 ) -> Language:
     """An untrained pipeline. `overrides` are keyed by dotted names, such as `training.max_epochs`.
 
-    Unless `vectors` names some or is "none", they are those of the language's ready pipeline, if any.
+    Unless `vectors` names some or is "none", they are the language's ready pipeline's, if any.
     """
     changes = {"nlp.lang": spacy_language(lang), **(overrides or {})}
     if seed is not None:
@@ -81,12 +81,9 @@ def fit(nlp: Language, train: Sequence[Doc], dev: Sequence[Doc], progress: bool 
     with nlp.select_pipes(disable=[*{*frozen, *sourced}]):
         nlp.initialize(lambda: train_examples, sgd=optimizer)
     trained: Any = nlp
-    if (
-        len(nlp.pipeline) == 1
-        and isinstance(nlp.pipeline[0][1], MorphNER)
-        and not (frozen or training["before_update"])
-    ):
-        trained = _Alone(*nlp.pipeline[0])
+    if len(nlp.pipeline) == 1 and not (frozen or training["before_update"]):
+        name, only = nlp.pipeline[0]
+        trained = _Alone(name, only) if isinstance(only, MorphNER) else nlp
     steps = loop.train_while_improving(
         trained,
         optimizer,
@@ -141,7 +138,8 @@ class _Alone:
     def evaluate(self, examples: Sequence[Example]) -> dict[str, Any]:
         docs = [example.predicted for example in examples]
         for doc in docs:
-            doc.from_array([ENT_IOB, ENT_TYPE], np.zeros((len(doc), 2), np.uint64))
+            nothing: Any = np.zeros((len(doc), 2), np.uint64)
+            doc.from_array([ENT_IOB, ENT_TYPE], nothing)
         deque(self.component.pipe(docs), maxlen=0)
         return self.component.score(examples)
 

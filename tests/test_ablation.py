@@ -5,11 +5,11 @@ from spacy_morphner.ablation import Experiment, ablate, group_templates
 
 def test_templates_fall_into_the_thesiss_groups():
     groups = group_templates(
-        ["digits@0", "ending@0", "history", "type@0", "end1-4@0", "vector@0"], False
+        ["digits@0", "ending@0", "history(stem)", "type@0", "end1-4@0", "vector@0"], False
     )
     assert groups == {
         "Context": ["digits@0", "ending@0"],
-        "Previous tags": ["history"],
+        "Previous tags": ["history(stem)"],
         "Word type": ["type@0"],
         "Affixes": ["end1-4@0"],
     }

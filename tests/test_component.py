@@ -273,7 +273,7 @@ def test_an_untrained_component_says_how_to_train(tmp_path):
         ("decoder", "beam"),
         ("clusters", [0]),
         ("templates", ["lemma@0"]),
-        ("templates", ["history"]),
+        ("templates", ["tags@-2:-1"]),
         ("margin", "wide"),
         ("drop_out", 0.1),
     ],

@@ -12,7 +12,8 @@ from spacy_morphner.name_lists import read_names
         ("a.json", '[{"text": "Van Gölü", "label": "LOC"}, "Selin"]'),
         (
             "a.jsonl",
-            '{"pattern": [{"TEXT": "Van"}, {"TEXT": "Gölü"}], "label": "LOC"}\n{"pattern": "Selin"}',
+            '{"pattern": [{"TEXT": "Van"}, {"TEXT": "Gölü"}], "label": "LOC"}\n'
+            '{"pattern": "Selin"}',
         ),
     ],
 )

@@ -14,7 +14,7 @@ from spacy_morphner.corpus import read_corpus, write_corpus
 from spacy_morphner.settings import config_path
 from spacy_morphner.tokenizer import blank
 
-TEXT = "Selin Aydın dün Ankara'ya gitti."
+TEXT = "Dün Selin Aydın Ankara'ya gitti."
 
 
 def run(*args):

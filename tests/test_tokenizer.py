@@ -53,9 +53,14 @@ def test_the_pattern_alone_gives_the_same_tokens(text):
 def test_it_survives_saving_and_pickling(tmp_path):
     TURKISH.to_disk(tmp_path)
     for copy in (spacy.load(tmp_path), pickle.loads(pickle.dumps(TURKISH))):
-        assert [
-            token.text for token in copy("(THY)'nin M.Kemal")
-        ] == "( THY ) 'nin M. Kemal".split()
+        assert [token.text for token in copy("(THY)'nin M.Kemal")] == [
+            "(",
+            "THY",
+            ")",
+            "'nin",
+            "M.",
+            "Kemal",
+        ]
         assert copy.tokenizer.max_cache_size == TURKISH.tokenizer.max_cache_size > 10_000
 
 

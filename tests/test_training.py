@@ -50,7 +50,7 @@ def test_the_saved_pipeline_has_the_best_dev_score(nlp, sample):
 
 
 def test_floret_vectors_work(sample, tmp_path):
-    nlp = make_pipeline("tr", overrides=SHORT)
+    nlp = make_pipeline("tr", vectors="none", overrides=SHORT)
     data = np.random.default_rng(0).normal(size=(500, 12)).astype(np.float32)
     nlp.vocab.vectors = Vectors(data=data, mode="floret", minn=3, maxn=4, hash_count=2)
     docs = read_corpus(sample / "train.txt", nlp)
@@ -99,7 +99,7 @@ def test_a_dev_label_that_train_lacks_is_a_warning(nlp):
 
 
 def test_two_hundred_labels_are_learned_and_too_many_refused():
-    nlp = make_pipeline("tr")
+    nlp = make_pipeline("tr", vectors="none")
     examples = [example(nlp, f"bu Ad{n}x", f"O B-L{n}") for n in range(1001)]
     with pytest.raises(InputError, match="1,001 labels"):
         nlp.initialize(lambda: examples)

@@ -1,26 +1,24 @@
 """The `morphner` command. Each command parses options, calls the library and prints."""
 
 import sys
-from importlib import import_module
 
 import typer
 
 from ..errors import InputError
-
-COMMANDS = (
-    "vectors",
-    "neighbours",
-    "train",
-    "tag",
-    "evaluate",
-    "score",
-    "convert",
-    "check",
-    "ablate",
-    "explain",
-    "names",
-    "package",
-    "serve",
+from . import (
+    ablate,
+    check,
+    convert,
+    evaluate,
+    explain,
+    names,
+    neighbours,
+    package,
+    score,
+    serve,
+    tag,
+    train,
+    vectors,
 )
 
 app = typer.Typer(
@@ -29,16 +27,12 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for _name in COMMANDS:
-    try:
-        app.command(_name)(getattr(import_module(f"{__name__}.{_name}"), _name))
-    except ModuleNotFoundError:
-        pass
-
-
-@app.callback()
-def _root() -> None:
-    pass
+for _command in (
+    *(tag.tag, explain.explain, serve.serve),
+    *(vectors.vectors, neighbours.neighbours, train.train, package.package),
+    *(evaluate.evaluate, score.score, ablate.ablate, convert.convert, check.check, names.names),
+):
+    app.command()(_command)
 
 
 def main() -> None:

@@ -34,7 +34,8 @@ def explain(
         typer.echo("No entities were found. Ask about a token with --token.", err=True)
     for found in explanations:
         typer.echo(
-            f"{found.text}: {found.tag} ({found.score:.1f}) against {found.rival} ({found.rival_score:.1f})"
+            f"{found.text}: {found.tag} ({found.score:.1f}) against {found.rival} "
+            f"({found.rival_score:.1f})"
         )
         reasons = sorted(
             found.reasons, key=lambda reason: -abs(reason.weight - reason.rival_weight)

@@ -35,7 +35,8 @@ def plan(inputs: Sequence[Path], output: Path, job: Job) -> list[Task]:
     """The files that still need tagging. Outputs mirror the inputs' folders."""
     if output.is_file():
         raise InputError(
-            f"{output} is a file. For an input folder, name an output folder or a file with an extension."
+            f"{output} is a file. For an input folder, "
+            "name an output folder or a file with an extension."
         )
     output, sources = output.resolve(), {}
     for root in inputs:
@@ -68,11 +69,13 @@ def plan(inputs: Sequence[Path], output: Path, job: Job) -> list[Task]:
         )
         if name in tasks:
             raise InputError(
-                f"{tasks[name].source} and {file} would both be written to {task.target}. Rename one."
+                f"{tasks[name].source} and {file} would both be written to {task.target}. "
+                "Rename one."
             )
         if task.target.exists() and not task.receipt.exists():
             raise InputError(
-                f"{task.target} exists, and `morphner tag` did not write it. Choose another --output."
+                f"{task.target} exists, and `morphner tag` did not write it. "
+                "Choose another --output."
             )
         tasks[name] = task
     return [

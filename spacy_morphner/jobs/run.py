@@ -34,7 +34,8 @@ def tag_files(
     workers: int = 1,
     scheduler: str | None = None,
 ) -> None:
-    """Tag files and folders into one file or standard output, or else file by file into a folder."""
+    """Tag files and folders into one file or standard output, or else file by file into a
+    folder."""
     several = len(inputs) > 1 or inputs[0].is_dir()
     if output is None or not (output.is_dir() or (not output.suffix and (several or scheduler))):
         if scheduler:

@@ -17,7 +17,8 @@ TagBlocks = Callable[[Iterable[Block]], Iterator[str]]
 
 @lru_cache(maxsize=1)
 def resident_worker(job: Job, run: str = "") -> Worker:
-    """The one worker of a helper process. `run` tells jobs apart in a process that outlives them."""
+    """The one worker of a helper process. `run` tells jobs apart in a process that outlives
+    them."""
     return Worker(job)
 
 

@@ -5,7 +5,8 @@ from numpy.typing import DTypeLike, NDArray
 
 
 def grown(array: NDArray, rows: int) -> NDArray:
-    """The array with room for at least `rows` rows. New rows are zero and cost nothing until used."""
+    """The array with room for at least `rows` rows. New rows are zero and cost nothing
+    until used."""
     if rows <= len(array):
         return array
     larger = aligned_zeros((max(rows, 4 * len(array)), *array.shape[1:]), array.dtype)

@@ -1,19 +1,21 @@
 """From tag scores to tags: Viterbi over legal BILOU paths, or greedily from left to right.
 
 `transitions` has a block of n_tags + 1 rows for each previous position, the last row standing for
-the sentence's start, and then a block for the tags that the same word was given earlier.
+the sentence's start, and then a block for the tags that the same word was given nearby.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..scheme import BEGIN, INSIDE, LAST, OUTSIDE, UNIT
+from ..scheme import BEGIN, INSIDE, LAST, OUTSIDE, UNIT, UNKNOWN
 from .emissions import add_row
 from .jit import LANES, add, helper, larger, load, splat, store
 from .templates import MAX_PREVIOUS_TAGS
 
 FORBIDDEN = np.float32(-1e30)
 HISTORY_WINDOW = 1000
+# Half on each side. It keeps the work linear when one word is repeated.
+MAX_HISTORY = 16
 TRANSITION_BLOCKS = MAX_PREVIOUS_TAGS + 1
 
 
@@ -110,17 +112,39 @@ def add_backward(
 
 
 @helper
-def history_length(links: NDArray, word: int) -> int:
-    """How often the word stood earlier. Each tag that it was given is a feature, by its share."""
-    count, other = 0, links[word, 0]
-    while other >= max(0, word - HISTORY_WINDOW):
-        count, other = count + 1, links[other, 0]
+def history(
+    links: NDArray, given: NDArray, word: int, start: int, end: int, n_labels: int, rows: NDArray
+) -> int:
+    """List the rows of `transitions` for the tags that the word has been given nearby, outside
+    `start` to `end`, and return their number.
+
+    Tagging goes in order, so these are earlier words. Training may shuffle sentences.
+    """
+    count = 0
+    for side in range(2 if len(links) else 0):
+        other = links[word, side]
+        for _ in range(MAX_HISTORY // 2):
+            if other < 0 or abs(other - word) > HISTORY_WINDOW:
+                break
+            if given[other] != UNKNOWN and not start <= other < end:
+                rows[count] = MAX_PREVIOUS_TAGS * (4 * n_labels + 2) + given[other]
+                count += 1
+            other = links[other, side]
     return count
 
 
 @helper
-def history_row(tag: int, n_labels: int) -> int:
-    return MAX_PREVIOUS_TAGS * (4 * n_labels + 2) + tag
+def history_amount(count: int, is_greedy: bool) -> float:
+    """The thesis takes each tag's share. Letting more mentions say more is better on dev."""
+    return 1 / count if is_greedy else 2 / np.sqrt(count)
+
+
+@helper
+def add_history(
+    scores: NDArray, i: int, transitions: NDArray, rows: NDArray, count: int, is_greedy: bool
+) -> None:
+    for k in range(count):
+        add_row(scores, i, transitions, rows[k], history_amount(count, is_greedy))
 
 
 @helper
@@ -139,6 +163,7 @@ def greedy(
     n_labels: int,
     links: NDArray,
     given: NDArray,
+    rows: NDArray,
 ) -> None:
     """Write each word's best tag, in turn, to `given[start : start + n]`, completing `scores`."""
     n_tags = 4 * n_labels + 1
@@ -146,10 +171,8 @@ def greedy(
     for i in range(n):
         for distance in range(1, MAX_PREVIOUS_TAGS + 1):
             add_row(scores, i, transitions, previous_row(tags, i, distance, n_labels), 1.0)
-        count, other = history_length(links, start + i), start + i
-        for _ in range(count):
-            other = links[other, 0]
-            add_row(scores, i, transitions, history_row(given[other], n_labels), 1 / count)
+        count = history(links, given, start + i, start + i, len(given), n_labels, rows)
+        add_history(scores, i, transitions, rows, count, True)
         best = OUTSIDE
         for tag in range(n_tags):
             if scores[i, tag] > scores[i, best]:

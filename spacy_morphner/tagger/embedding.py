@@ -128,7 +128,8 @@ def _text(codes: NDArray) -> str:
 
 
 def _index_words(words: dict[str, int], lang: str) -> KeyIndex:
-    """A key as written wins; then the most frequent word that folds to it, with diacritics or not."""
+    """A key as written wins; then the most frequent word that folds to it, with diacritics
+    or not."""
     *forms, bounds = spell(list(words), lang)
     keys = np.concatenate([word_keys(codes, bounds, ending=True) for codes in forms])
     return KeyIndex.of(keys, np.tile(np.fromiter(words.values(), np.int64), len(forms)))

@@ -36,7 +36,8 @@ def add_vector(rows: NDArray, row: int, vectors: NDArray, word: int, dense: NDAr
 
 @helper
 def sum_window(rows: NDArray, window: NDArray, n: int, scores: NDArray) -> None:
-    """Set `scores[:n]` from the rows of a sentence, listed in `window` with REACH more at each end."""
+    """Set `scores[:n]` from the rows of a sentence, listed in `window` with REACH more at
+    each end."""
     width = scores.shape[1]
     for i in range(n):
         for column in range(0, width, LANES):

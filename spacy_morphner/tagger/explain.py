@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..scheme import tag_names
-from .decoders import history_length
+from .decoders import MAX_HISTORY, history, history_amount
 from .features import type_at
 from .gazetteer import FEATURES
 from .layout import END, FIRST
@@ -127,7 +127,14 @@ def _contributions(
     for distance in range(1, MAX_PREVIOUS_TAGS + 1):
         previous = tagging.given[word - distance] if word - distance >= start else -1
         yield f"tags@-{distance}", names[previous], blocks[distance - 1, previous]
-    count, other = history_length.py_func(tagging.links, word) if len(tagging.links) else 0, word
-    for _ in range(count):
-        other = tagging.links[other, 0]
-        yield "history", names[tagging.given[other]], blocks[-1, tagging.given[other]] / count
+    rows, first = np.empty(MAX_HISTORY, int), word if model.decoder == "greedy" else start
+    count = history.py_func(
+        tagging.links, tagging.given, word, first, len(tagging.given), len(model.labels), rows
+    )
+    for row in rows[:count]:
+        amount = history_amount.py_func(count, model.decoder == "greedy")
+        yield (
+            f"history({templates.history})",
+            names[row % len(names)],
+            amount * weights.transitions[row],
+        )

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .decoders import HISTORY_WINDOW
 from .gazetteer import FEATURES, Gazetteer, longest_name, name_key
 from .hashing import NONE, SEED, cell_of, mix, put
 from .jit import helper, kernel
@@ -12,6 +13,7 @@ from .layout import Layout
 from .templates import (
     CASE_COLUMN,
     FIRST_TERM_COLUMN,
+    HISTORY_COLUMN,
     LISTED_COLUMN,
     MATCH_COLUMN,
     MAX_TERMS,
@@ -25,6 +27,7 @@ EDGE, ADDED_STOP = range(2)
 CONTEXT_WINDOW = 200
 # On each side. It keeps the work linear when one word is repeated.
 MAX_OCCURRENCES = 4
+_NO_LINKS = np.zeros((0, 2), np.int32)
 _N_NAME_FEATURES = len(FEATURES)
 
 
@@ -78,6 +81,14 @@ def occurrences(
     return links
 
 
+def history_links(
+    types: NDArray, values: NDArray, layout: Layout, templates: Templates
+) -> NDArray[np.int32]:
+    if not templates.history:
+        return _NO_LINKS
+    return occurrences(types, values, layout, HISTORY_COLUMN, HISTORY_WINDOW)
+
+
 @kernel
 def _link(
     types: NDArray,
@@ -111,7 +122,9 @@ def token_features(
 ) -> TokenFeatures:
     """For words of `types`, with attributes `values[types]`, in documents with keys `sources`."""
     n_pairs, n_context = len(templates.pairs.names), len(templates.context.names)
-    links = occurrences(types, values, layout, MATCH_COLUMN, CONTEXT_WINDOW)
+    links = (
+        occurrences(types, values, layout, MATCH_COLUMN, CONTEXT_WINDOW) if n_context else _NO_LINKS
+    )
     n_places = len(types) + REACH * len(layout.sentences)
     places = np.empty(len(types), np.int32)
     columns = np.empty((values.shape[1], n_places), np.uint64)
@@ -205,7 +218,7 @@ def _token_features(
                 count += 1
 
             local, found = count, 0
-            for side in range(2):
+            for side in range(2 if len(links) else 0):
                 other = links[i, side]
                 for _ in range(MAX_OCCURRENCES):
                     if other < 0 or abs(other - i) > CONTEXT_WINDOW:

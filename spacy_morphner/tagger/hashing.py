@@ -140,7 +140,8 @@ class KeyIndex:
         return out
 
     def number(self, keys: NDArray) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
-        """Each key's number, new keys taking the next free ones; and where each new key first stood."""
+        """Each key's number, new keys taking the next free ones; and where each new key
+        first stood."""
         out, firsts = np.empty(len(keys), np.int32), np.empty(len(keys), np.int64)
         done, base = 0, self.count
         while True:

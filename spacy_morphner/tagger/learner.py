@@ -5,18 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..scheme import OUTSIDE, tag_count
+from ..scheme import OUTSIDE, UNKNOWN, tag_count
 from . import perceptron
 from .arrays import aligned_zeros, grown
 from .augment import choose_styles
-from .decoders import TRANSITION_BLOCKS
-from .features import TokenFeatures, document_keys, token_features
+from .decoders import MAX_HISTORY, TRANSITION_BLOCKS
+from .features import TokenFeatures, document_keys, history_links, token_features
 from .gold import Annotation, gold_tags
 from .hashing import KeyIndex
 from .jit import padded
 from .layout import Layout
 from .lexicon import Describer, Description, Lexicon, Tokens
-from .model import Model, history_links
+from .model import Model
 from .perceptron import MISTAKES, NEEDED, ROWS, STEP, TOKEN_KEYS, Data, Rules, Scratch, State
 from .templates import PLAIN_COLUMN, REACH, WINDOW
 from .weights import SparseWeights, Weights
@@ -144,8 +144,8 @@ class Learner:
         features = token_features(
             types, lexicon.values, layout, describer.templates, describer.gazetteer, sources
         )
-        links = history_links(self.decoder, describer, types, lexicon.values, layout)
-        given = np.zeros(len(gold), np.int32)
+        links = history_links(types, lexicon.values, layout, describer.templates)
+        given = np.full(len(gold), UNKNOWN, np.int32)
         data = Data(
             lexicon.features, lexicon.vectors, types, layout.sentences, features, links, gold, given
         )
@@ -159,8 +159,8 @@ class Learner:
 
     def _order(self, sentences: NDArray, documents: NDArray) -> NDArray[np.int64]:
         order = self.random.permutation(len(sentences) - 1)
-        if self.lexicon.describer.templates.history:
-            # Earlier tags are features, so documents are interleaved but each keeps its order.
+        if self.decoder == "greedy":
+            # It goes from left to right, so documents are interleaved but each keeps its order.
             document = np.repeat(np.arange(len(documents) - 1), np.diff(documents))
             order[np.argsort(document[order], kind="stable")] = np.arange(len(order))
         return order
@@ -180,6 +180,7 @@ class Learner:
             scores=aligned_zeros((places, self.width)),
             lattice=aligned_zeros((places, self.width)),
             target=np.empty(places, np.int32),
+            history=np.empty(MAX_HISTORY, np.int64),
             delta=aligned_zeros((1, self.width)),
         )
 

@@ -191,7 +191,8 @@ def _word_types(
     derived: NDArray,
     keys: NDArray,
 ) -> int:
-    """A word of one token, read as it is, has that token's type. List the others with their keys."""
+    """A word of one token, read as it is, has that token's type. List the others with their
+    keys."""
     count = 0
     for sentence in range(len(styles)):
         for word in range(sentences[sentence], sentences[sentence + 1]):

@@ -7,22 +7,30 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..scheme import BEGIN, LAST, OUTSIDE, UNIT, tag_count
+from ..scheme import BEGIN, LAST, OUTSIDE, UNIT, UNKNOWN, tag_count
 from .arrays import aligned_zeros, grown
-from .decoders import HISTORY_WINDOW, add_backward, force, greedy, make_legal, viterbi
+from .decoders import (
+    MAX_HISTORY,
+    add_backward,
+    add_history,
+    force,
+    greedy,
+    history,
+    make_legal,
+    viterbi,
+)
 from .emissions import add_vector, sum_window
-from .features import ADDED_STOP, TokenFeatures, occurrences, token_features, type_at
+from .features import ADDED_STOP, TokenFeatures, history_links, token_features, type_at
 from .hashing import LOOKAHEAD
 from .jit import LANES, helper, kernel, padded, splat, store
 from .layout import FIRST, NAME_END, Layout
 from .lexicon import Describer, Description, Lexicon, Tokens
-from .templates import REACH, STEM_COLUMN, WINDOW
+from .templates import REACH, WINDOW
 from .weights import Weights, add_feature, expect_feature
 
 # When the table of types is this large, it is emptied. Frequent words are back at once.
 _MAX_TABLE_BYTES = 128 << 20
 MAX_LABELS = 1000
-_NO_LINKS = np.zeros((0, 2), np.int32)
 
 
 @dataclass
@@ -151,7 +159,7 @@ class Tagger:
         features = token_features(
             types, values, layout, describer.templates, describer.gazetteer, no_source
         )
-        links = history_links(model.decoder, describer, types, values, layout)
+        links = history_links(types, values, layout, describer.templates)
         outside = types == ADDED_STOP
         if blocked is not None:
             before = np.concatenate([[0], np.cumsum(blocked)])
@@ -160,24 +168,15 @@ class Tagger:
         scratch = np.empty((2, longest, rows.shape[1] // WINDOW), np.float32)
         tags, given = np.empty((2, len(types)), np.int32)
         out = np.empty(len(types) if leads else 0, np.float32)
-        token = weights.token
+        window, token = np.empty(longest + MAX_HISTORY, np.int64), weights.token
         pairs = token.index.find(features.pairs.ravel()).reshape(features.pairs.shape)
         _tag(
             types, layout.sentences, rows, pairs, features.places, features.offsets,
             token.index.find(features.keys), features.amounts, token.rows, token.entries,
             weights.unit, weights.transitions, len(model.labels), model.decoder == "greedy", links,
-            outside, np.empty(longest + 2 * REACH, np.int64), scratch[0], scratch[1], given, tags, out,
+            outside, window, scratch[0], scratch[1], given, tags, out,
         )  # fmt: skip
         return Tagging(layout, types, features, tags, given, links, out)
-
-
-def history_links(
-    decoder: str, describer: Describer, types: NDArray, values: NDArray, layout: Layout
-) -> NDArray[np.int32]:
-    if decoder != "greedy":
-        return _NO_LINKS
-    window = HISTORY_WINDOW if describer.templates.history else 0
-    return occurrences(types, values, layout, STEM_COLUMN, window)
 
 
 @helper
@@ -214,9 +213,12 @@ def _tag(
     tags: NDArray,
     leads: NDArray,
 ) -> None:
+    """`window` is room to list rows in: those of a sentence's types, then of a word's history."""
+    for i in range(len(given)):
+        given[i] = UNKNOWN
     for sentence in range(len(sentences) - 1):
-        start, end = sentences[sentence], sentences[sentence + 1]
-        n = np.int64(end - start)
+        start, end = np.int64(sentences[sentence]), np.int64(sentences[sentence + 1])
+        n = end - start
         for i in range(n + 2 * REACH):
             window[i] = type_at(types, start + i - REACH, start, end)
         sum_window(rows, window, n, scores)
@@ -229,10 +231,13 @@ def _tag(
             for k in range(offsets[start + i], offsets[start + i + 1]):
                 expect_feature(weights, others[min(k + LOOKAHEAD, len(others) - 1)])
                 add_feature(scores, i, weights, entries, others[k], unit * amounts[k])
+            if not is_greedy:
+                count = history(links, given, start + i, start, len(given), n_labels, window)
+                add_history(scores, i, transitions, window, count, False)
             if outside[start + i]:
                 force(scores, i, OUTSIDE)
         if is_greedy:
-            greedy(scores, start, n, transitions, n_labels, links, given)
+            greedy(scores, start, n, transitions, n_labels, links, given, window)
             make_legal(given[start:], n, n_labels, tags[start:])
         else:
             viterbi(scores, n, transitions, n_labels, lattice, tags[start:])
@@ -251,7 +256,8 @@ def _tag(
 def _entities(
     tags: NDArray, n_labels: int, words: NDArray, leads: NDArray, spans: NDArray, least: NDArray
 ) -> int:
-    """Write each entity's tokens and label, and its words' least lead. Return how many there are."""
+    """Write each entity's tokens and label, and its words' least lead. Return how many
+    there are."""
     count = 0
     for i in range(len(tags)):
         if tags[i] != OUTSIDE:

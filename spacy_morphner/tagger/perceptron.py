@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..scheme import UNKNOWN
-from .decoders import force, greedy, history_length, history_row, previous_row, viterbi
+from .decoders import add_history, force, greedy, history, history_amount, previous_row, viterbi
 from .emissions import add_row, add_vector, sum_window
 from .features import TokenFeatures, type_at
 from .hashing import NONE, cell_of, expect, mix, put, value_of
@@ -20,8 +20,8 @@ from .templates import REACH, WINDOW
 
 # Places in `State.counters`.
 STEP, ROWS, TOKEN_KEYS, MISTAKES, NEEDED = range(5)
-# As shares of the dropout rate: dimensions of a vector dropped, and words that lose nearly all their
-# features at once, which makes the tagger learn from context as it must for a new name.
+# As shares of the dropout rate: dimensions of a vector dropped, and words that lose nearly all
+# their features at once, which makes the tagger learn from context as it must for a new name.
 _VECTOR_DROPOUT, _HIDDEN_WORDS = 0.6, 0.3
 _HIDDEN_DROPOUT = 0.9
 
@@ -81,6 +81,7 @@ class Scratch(NamedTuple):
     lattice: NDArray[np.float32]
     target: NDArray[np.int32]
     delta: NDArray[np.float32]
+    history: NDArray[np.int64]
 
 
 @helper
@@ -164,7 +165,8 @@ def _step(
 def _step_dense(
     dense: NDArray, column: int, vectors: NDArray, word: int, delta: NDArray, step: int
 ) -> None:
-    """Add the outer product of a word's vector and `delta`, passing over lanes that are all zero."""
+    """Add the outer product of a word's vector and `delta`, passing over lanes that are all
+    zero."""
     weights, sums = dense[0], dense[1]
     for lane in range(0, delta.shape[1], LANES):
         size = np.float32(0)
@@ -223,8 +225,15 @@ def _decode(state: State, rules: Rules, data: Data, scratch: Scratch, start: int
         else:
             add_row(scores, i, rules.costs, gold[i], 1.0)
     if rules.is_greedy:
-        greedy(scores, start, n, transitions, rules.n_labels, data.links, data.given)
+        greedy(
+            scores, start, n, transitions, rules.n_labels, data.links, data.given, scratch.history
+        )
         return
+    for i in range(n):
+        count = history(
+            data.links, data.given, start + i, start, start + n, rules.n_labels, scratch.history
+        )
+        add_history(scores, i, transitions, scratch.history, count, False)
     for turn in range(1 + partial):
         for i in range(n * turn):
             if gold[i] != UNKNOWN:
@@ -235,7 +244,7 @@ def _decode(state: State, rules: Rules, data: Data, scratch: Scratch, start: int
 
 @helper
 def _update(state: State, rules: Rules, data: Data, scratch: Scratch, start: int, n: int) -> None:
-    gold, given, delta = data.gold[start:], data.given[start:], scratch.delta
+    gold, given, delta, rows = data.gold[start:], data.given[start:], scratch.delta, scratch.history
     transitions, sums, step = state.transitions[0], state.transitions[1], state.counters[STEP]
     for i in range(n):
         if gold[i] == UNKNOWN:
@@ -244,12 +253,18 @@ def _update(state: State, rules: Rules, data: Data, scratch: Scratch, start: int
             for tag in range(delta.shape[1]):
                 delta[0, tag] = rules.updates[gold[i], tag] - rules.updates[given[i], tag]
             _update_emissions(state, rules, scratch, i)
-            count = history_length(data.links, start + i) if rules.is_greedy else 0
-            other = start + i
-            for _ in range(count):
-                other = data.links[other, 0]
-                row = history_row(data.given[other], rules.n_labels)
-                _step(transitions, sums, row, delta, 0, 1 / count, step)
+            first, end = (start + i, len(data.given)) if rules.is_greedy else (start, start + n)
+            count = history(data.links, data.given, start + i, first, end, rules.n_labels, rows)
+            for k in range(count):
+                _step(
+                    transitions,
+                    sums,
+                    rows[k],
+                    delta,
+                    0,
+                    history_amount(count, rules.is_greedy),
+                    step,
+                )
         for distance in range(1, rules.previous_tags + 1):
             right = wrong = previous_row(given, i, distance, rules.n_labels)
             if not rules.is_greedy:

@@ -35,6 +35,7 @@ PREFIX, SUFFIX, START, END, CLUSTER = (
 (TAKES_PERIOD, CLOSER, HAS_UPPER, HAS_LOWER, HAS_ENDING) = (1 << bit for bit in range(6, 11))
 
 _OTHER, _LOWER, _UPPER, _LETTER, _DIGIT, _SPACE, _LINE_END, _STOP, _CLOSER = range(9)
+_NAME_LENGTH = 5
 _LAST_CODE = 0x1FFFF
 _APOSTROPHE, _ZERO, _PERIOD, _RETURN, _NEWLINE = map(ord, "'0.\r\n")
 
@@ -175,8 +176,9 @@ def _read_shape(
     values[word, SHAPE] = shape
     values[word, TYPE] = 1 + flags + 16 * (cut < end)
     values[word, CASE] = 1 + (first if first <= _DIGIT else _OTHER) + 8 * all_capitals
-    if first == _UPPER:
-        values[word, NAME] = values[word, PLAIN]
+    # A name's first letters are the same in all its inflections.
+    if first == _UPPER or (values[word, NOCASE] != NONE and first == _LOWER and cut - start > 2):
+        values[word, NAME] = values[word, PREFIX + min(cut - start, _NAME_LENGTH) - 1]
 
 
 @kernel

@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
-from .spelling import ATTRIBUTES, CASE, LISTED, LISTED2, PLAIN, STEM
+from .spelling import ATTRIBUTES, CASE, LISTED, LISTED2, PLAIN
 
 REACH = 2
 WINDOW = 2 * REACH + 1
@@ -25,10 +25,13 @@ MAX_PREVIOUS_TAGS = 3
 MAX_TERMS = 4
 MAX_TEMPLATES = 500
 # The leading columns of `Templates.columns`. The attributes that token templates read follow.
-MATCH_COLUMN, CASE_COLUMN, LISTED_COLUMN, _, PLAIN_COLUMN, STEM_COLUMN, FIRST_TERM_COLUMN = range(7)
+MATCH_COLUMN, CASE_COLUMN, LISTED_COLUMN, _, PLAIN_COLUMN, HISTORY_COLUMN, FIRST_TERM_COLUMN = (
+    range(7)
+)
 _TERM = re.compile(r"([a-z0-9+-]+)@([-+]?\d)(?::([-+]?\d))?")
 _SAME = re.compile(r"same\((\w+)\) (.+)")
 _FROM_VECTORS = "vector|cluster|known|piece|capital"
+_HISTORY = re.compile(r"history\((\w+)\)")
 _RANGE = re.compile(r"([a-z]+)(\d)-(\d)")
 
 
@@ -71,12 +74,16 @@ class Templates:
         self.context = Group()
         self.vector_slots = np.zeros(2, np.int32)
         self.previous_tags = 0
-        self.history = "history" in texts
+        self.history: str | None = None
+        """The attribute by which other occurrences of a word are found, to read their tags."""
         self.names = "names" in texts
         self._match: str | None = None
         for text in texts:
             try:
-                if text not in ("history", "names"):
+                if history := _HISTORY.fullmatch(text):
+                    _check_attribute(history[1])
+                    self.history = history[1]
+                elif text != "names":
                     self._add(text)
             except ValueError as error:
                 raise InputError(f"templates: cannot use {text!r}: {error}.") from None
@@ -86,8 +93,9 @@ class Templates:
     def _narrow(self) -> None:
         """Renumber what is read for every token, so that a type's share fills few cache lines."""
         match = ATTRIBUTES.index(self._match or "name")
+        history = ATTRIBUTES.index(self.history or "name")
         used = {*self.pairs.terms[:, :, 0].flat, *self.context.terms[:, :, 0].flat} - {-1}
-        leading = [match, CASE, LISTED, LISTED2, PLAIN, STEM]
+        leading = [match, CASE, LISTED, LISTED2, PLAIN, history]
         self.columns = np.array([*leading, *sorted(used)])
         for group in (self.pairs, self.context):
             attributes = group.terms[:, :, 0]

@@ -31,9 +31,7 @@ class SparseWeights:
 
     def __post_init__(self) -> None:
         least = max(self.width // _FULL_ENOUGH, 1)
-        self.rows = aligned_zeros(
-            (1 + np.count_nonzero(self.counts >= least), self.width), np.int16
-        )
+        self.rows = aligned_zeros((1 + int((self.counts >= least).sum()), self.width), np.int16)
         places = np.empty(len(self.keys), np.int64)
         _place(self.counts, self.entries, least, self.rows, places)
         self.index = KeyIndex.of(self.keys, places)

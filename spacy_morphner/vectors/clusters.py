@@ -39,7 +39,7 @@ def cluster(vectors: NDArray, sizes: Sequence[int]) -> Clusters:
             max_points_per_centroid=len(fitted),
         )
         kmeans.train(fitted)
-        clusters.centroids.append(kmeans.centroids)
+        clusters.centroids.append(np.array(kmeans.centroids))
         for start in range(0, len(vectors), _BLOCK):
             block = unit_rows(vectors[start : start + _BLOCK], mean)
             clusters.ids[start : start + _BLOCK, column] = kmeans.assign(block)[1]

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
-from .table import WORD_START, unit_rows
+from .table import WORD_START
 
 
 def _encoder_file(encoder: str, name: str) -> str:
@@ -47,7 +47,8 @@ def piece_vectors(
     except Exception as error:  # The hub, safetensors and JSON each have errors of their own.
         raise InputError(
             f"{encoder}: cannot be read as an encoder ({error}). Name a model like "
-            "FacebookAI/xlm-roberta-base, or a folder with its tokenizer.json and model.safetensors."
+            "FacebookAI/xlm-roberta-base, or a folder with its tokenizer.json and "
+            "model.safetensors."
         ) from error
     if not kept:
         raise InputError(f"{encoder}: it has no pieces in this alphabet. Choose another encoder.")

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from spacy.tokens import Doc
 
 from .. import ready
 from ..corpus import make_example, read_corpus
@@ -15,8 +16,9 @@ from ..training import fit, make_pipeline
 from ..vectors.table import is_piece, table_keys
 
 # These fill the 20 MB that the pipeline may take.
-WORDS, PIECES, CODE_BYTES = 110_000, 50_000, 32
+WORDS, PIECES, CODE_BYTES = 140_000, 50_000, 32
 OVERRIDES = {"components.morph_ner.confidence": True, "components.morph_ner.prune": 4.0}
+_SURNAME_SHARE = 0.5
 _CARD = Path(__file__).with_name("card.md")
 
 
@@ -49,13 +51,42 @@ def _pack_vectors(vectors: Path | str, lang: str, folder: Path) -> None:
     )
 
 
+def with_surnames(doc: Doc, random: np.random.Generator) -> Doc:
+    """Repeat some sentences with people called by their last name alone.
+
+    The corpus is single sentences, which name people in full. Running text does so only once.
+    """
+    words, tags, starts = [], [], []
+    for sentence in doc.sents:
+        people = [entity for entity in sentence.ents if entity.label_ == "PERSON"]
+        first_names = {token.i for entity in people for token in entity[:-1]}
+        for left_out in (
+            [set(), first_names] if first_names and random.random() < _SURNAME_SHARE else [set()]
+        ):
+            kept = [token for token in sentence if token.i not in left_out]
+            words += [token.text for token in kept]
+            starts += [token.i == kept[0].i for token in kept]
+            tags += [
+                f"{'B' if token.i - 1 in left_out else token.ent_iob_}-{token.ent_type_}"
+                if token.ent_type
+                else "O"
+                for token in kept
+            ]
+    return Doc(doc.vocab, words=words, ents=tags, sent_starts=list(starts))
+
+
 def build(train: Path, dev: Path, test: Path, vectors: Path | str, lang: str, output: Path) -> None:
     """The tagger is trained on the vectors as they will be loaded, with their rounding."""
     with atomic_folder(output) as folder:
         _pack_vectors(vectors, lang, folder)
         nlp = make_pipeline(lang, vectors="none", overrides=OVERRIDES)
         ready.add_vectors(nlp, folder)
-        fit(nlp, read_corpus(train, nlp), read_corpus(dev, nlp))
+        random = np.random.default_rng(0)
+        fit(
+            nlp,
+            [with_surnames(doc, random) for doc in read_corpus(train, nlp)],
+            read_corpus(dev, nlp),
+        )
         scores = nlp.evaluate([make_example(nlp, doc) for doc in read_corpus(test, nlp)])
         nlp.meta.update(name="morphner_wiki", version="1.0.0", license="CC BY-SA 4.0")
         nlp.to_disk(folder, exclude=["vocab", "tokenizer"])

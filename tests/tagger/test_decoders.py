@@ -51,7 +51,9 @@ def test_viterbi_and_its_leads_agree_with_trying_every_path(n_labels, n_tokens, 
 
 def test_greedy_tags_are_read_as_bio():
     names = tag_names(["A", "B"])
-    given = np.array([names.index(name) for name in "I-A L-A B-A O U-B L-B I-A B-B".split()])
+    given = np.array(
+        [names.index(name) for name in ["I-A", "L-A", "B-A", "O", "U-B", "L-B", "I-A", "B-B"]]
+    )
     tags = np.empty_like(given)
     decoders.make_legal.py_func(given, len(given), 2, tags)
     assert " ".join(names[tag] for tag in tags) == "B-A L-A U-A O B-B L-B U-A U-B"

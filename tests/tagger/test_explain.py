@@ -44,4 +44,4 @@ def test_scores_are_those_of_the_greedy_kernel(sample, vectors_dir):
         [e.score - e.rival_score for e in explanations], tagging.leads[:-1], atol=1e-3
     )
     features = {reason.feature for e in explanations for reason in e.reasons}
-    assert {"history", "tags@-3", "same(stem) digits@-1", "vector@0"} <= features
+    assert {"history(stem)", "tags@-3", "same(stem) digits@-1", "vector@0"} <= features

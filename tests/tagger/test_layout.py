@@ -36,6 +36,6 @@ def test_tokens_join_into_words_and_sentences(nlp, tokens, expected):
 
 def test_given_sentence_starts_overrule_punctuation(nlp):
     doc = Doc(
-        nlp.vocab, words="Geldi . Gitti Oturdu".split(), sent_starts=[True, False, False, True]
+        nlp.vocab, words=["Geldi", ".", "Gitti", "Oturdu"], sent_starts=[True, False, False, True]
     )
     assert lay_out(nlp, doc) == "Geldi . Gitti + / Oturdu +"

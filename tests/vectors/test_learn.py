@@ -27,7 +27,19 @@ def test_words_are_folded_as_the_tagger_folds_them(tmp_path):
     (tmp_path / "raw.txt.xz").write_bytes(lzma.compress(text.encode()))
     learn_vectors([tmp_path / "raw.txt.xz"], "tr", tmp_path / "out", SMALL)
     vocab = spacy.load(tmp_path / "out").vocab
-    assert set(table_keys(vocab)) == set("dün ığdır Iğdır 'da kar vardı . yarın , de evde".split())
+    assert set(table_keys(vocab)) == {
+        "dün",
+        "ığdır",
+        "Iğdır",
+        "'da",
+        "kar",
+        "vardı",
+        ".",
+        "yarın",
+        ",",
+        "de",
+        "evde",
+    }
     assert (
         vocab["Iğdır"].vector[-1] > 0 > vocab["yarın"].vector[-1] - 0.01 > vocab["kar"].vector[-1]
     )
@@ -56,7 +68,7 @@ def test_a_wikipedia_dump_gives_its_articles_text(tmp_path):
     dump = tmp_path / "trwiki-latest-pages-articles.xml.bz2"
     dump.write_bytes(bz2.compress(DUMP.encode()))
     words = table_keys(learn_vectors([dump], "tr", tmp_path / "out", SMALL).vocab)
-    assert set(words) == set("van doğuda bir ildir . urartular burada yaşadı".split())
+    assert set(words) == {"van", "doğuda", "bir", "ildir", ".", "urartular", "burada", "yaşadı"}
 
 
 @pytest.mark.parametrize("with_text", [False, True])

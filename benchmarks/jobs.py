@@ -1,0 +1,151 @@
+"""Whole jobs, each in a process of its own: training, vectors, start-up and `morphner tag`.
+
+python benchmarks/jobs.py DATA WORK [SECTION...]
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+from statistics import median
+from typing import Annotated, NamedTuple
+
+import typer
+from corpora import CORPORA, Bench
+from peers import train_crf, train_spacy
+
+from spacy_morphner.files import read_lines
+from spacy_morphner.vectors.raw import write_words
+
+MORPHNER = ["-c", "from spacy_morphner.cli import main; main()"]
+ONE_CORE = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+# A child's own peak: `ru_maxrss` would start from its parent's.
+_PEAK = """import atexit
+atexit.register(lambda: print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0]))
+"""
+
+
+class Usage(NamedTuple):
+    wall: float
+    processor: float
+    megabytes: float
+    lines: list[str]
+
+
+def python(flag: str, program: str, *args: object, **env: str) -> Usage:
+    before, start = os.times(), time.perf_counter()
+    command = [sys.executable, flag, _PEAK + program, *map(str, args)]
+    output = subprocess.run(
+        command, env=os.environ | env, capture_output=True, text=True, check=True
+    ).stdout
+    processor = sum(os.times()[2:4]) - sum(before[2:4])
+    *lines, peak = output.splitlines()
+    return Usage(time.perf_counter() - start, processor, int(peak) * 1024 / 1e6, lines)
+
+
+def training(bench: Bench, scratch: Path) -> None:
+    for name in ("milliyet", "cnec", "wiki", "nerkor"):
+        lang, (train, dev) = CORPORA[name].lang, bench.paths(name)
+        options = [
+            "--lang",
+            lang,
+            "--vectors",
+            bench.vectors(name),
+            "--skip-bad",
+            *(["--dev", dev] if dev else []),
+        ]
+        ours = python(*MORPHNER, "train", train, *options, "--output", scratch / name, **ONE_CORE)
+        splits, folder = partial(bench.splits, name), bench.work / "peers"
+        peers = {"CRFsuite": train_crf(folder / f"{name}-crf", lang, splits)}
+        if name in ("milliyet", "cnec"):
+            peers["spaCy ner"] = train_spacy(folder / f"{name}-ner", lang, splits, 6000)
+        ratios = ", ".join(
+            f"{peer} {seconds:.0f} s ({seconds / ours.processor:.1f}x)"
+            for peer, seconds in peers.items()
+        )
+        print(
+            f"train {name}: {ours.processor:.0f} s, {ours.megabytes:.0f} MB; {ratios}", flush=True
+        )
+
+
+def vectors(bench: Bench, scratch: Path) -> None:
+    raw, words = bench.data / "cs/raw/ohlasy.txt.xz", scratch / "words.txt"
+    with words.open("w", encoding="utf-8") as file:
+        write_words(read_lines(raw), "cs", file)
+    ours = python(*MORPHNER, "vectors", raw, "--lang", "cs", "--output", scratch / "vectors")
+    bare = python(
+        "-c",
+        "import os, sys, gensim; gensim.models.Word2Vec(corpus_file=sys.argv[1], sg=1, window=2, "
+        "vector_size=127, min_count=3, sample=1e-4, epochs=15, workers=os.cpu_count())",
+        words,
+    )
+    clustering = python(*MORPHNER, "neighbours", "praha", "--vectors", scratch / "vectors")
+    print(
+        f"vectors: {ours.wall:.0f} s on {ours.processor / ours.wall:.1f} cores, "
+        f"{ours.megabytes:.0f} MB, "
+        f"and {clustering.wall:.0f} s to load and cluster; bare gensim {bare.wall:.0f} s "
+        f"({(ours.wall + clustering.wall) / bare.wall:.2f}x)"
+    )
+
+
+def start(bench: Bench, scratch: Path) -> None:
+    def timed(statement: str, rounds: int = 5, **env: str) -> float:
+        program = f"import spacy, time; t = time.time(); {statement}; print(time.time() - t)"
+        return median(float(python("-c", program, **env).lines[0]) for _ in range(rounds))
+
+    ready = "import spacy_morphner; spacy_morphner.load('tr')('Ali geldi. ali gitti')"
+    print(f"load the ready pipeline and tag: {timed(ready):.2f} s")
+    for name in ("milliyet", "wiki", "cnec"):
+        load = f"spacy.load({str(bench.model(name))!r})('Ali geldi.')"
+        print(f"load the {name} model and tag: {timed(load):.2f} s")
+    print(
+        f"the ready pipeline with nothing compiled: {timed(ready, 1, NUMBA_CACHE_DIR=str(scratch)):.1f} s"
+    )
+    print(
+        "the plugin's share of spacy.blank: "
+        f"{1000 * timed('import spacy_morphner.registry'):.0f} ms"
+    )
+
+
+def tagging(bench: Bench, scratch: Path) -> None:
+    model, news = bench.model("milliyet"), scratch / "news.txt"
+    with news.open("w", encoding="utf-8") as file:
+        file.writelines(read_lines(bench.data / "tr/raw/news.txt.xz"))
+    tag = [*MORPHNER, "tag", "--model", model, "--output"]
+    pipe = python(
+        "-c",
+        "import spacy, sys; lines = filter(None, map(str.strip, open(sys.argv[2], "
+        "encoding='utf-8')));"
+        "all(doc is not None for doc in spacy.load(sys.argv[1]).pipe(lines))",
+        model,
+        news,
+    )
+    one, two = (
+        python(*tag, scratch / "out.jsonl", "--input", news, "--workers", n) for n in (1, 2)
+    )
+    print(
+        f"news: nlp.pipe {pipe.wall:.1f} s; morphner tag {one.wall:.1f} s "
+        f"({one.wall / pipe.wall:.2f}x); "
+        f"two workers {two.wall:.1f} s ({one.wall / two.wall:.2f}x as fast)",
+        flush=True,
+    )
+    everything = python(*tag, scratch / "all", "--input", bench.data / "tr/raw")
+    print(f"all Turkish text: {everything.wall:.0f} s, peak {everything.megabytes:.0f} MB")
+
+
+SECTIONS = {section.__name__: section for section in (training, vectors, start, tagging)}
+
+
+def main(
+    data: Path, work: Path, sections: Annotated[list[str] | None, typer.Argument()] = None
+) -> None:
+    for name in sections or SECTIONS:
+        with tempfile.TemporaryDirectory() as scratch:
+            SECTIONS[name](Bench(data, work), Path(scratch))
+
+
+if __name__ == "__main__":
+    typer.run(main)
