@@ -78,16 +78,11 @@ def vectors(bench: Bench) -> Rows:
         test = bench.test(name, blank(CORPORA[name].lang))
         scores = [f1(nlp, test) for nlp in models(bench, name, kind)]
         yield [f"`{name}`", "morph_ner", kind.replace("words", "skip-gram alone"), spread(scores)]
-    for name in ("milliyet", "cnec"):
-        lang, folder = CORPORA[name].lang, bench.work / "peers" / f"{name}-ner"
-        train_spacy(folder, lang, partial(bench.splits, name), 6000)
-        nlp = spacy.load(folder)
-        yield [
-            f"`{name}`",
-            "spaCy `ner`, one run",
-            "none",
-            f"{f1(nlp, sentences(bench.test(name, nlp))):.2f}",
-        ]
+    folder = bench.work / "peers" / "milliyet-ner"
+    train_spacy(folder, "tr", partial(bench.splits, "milliyet"), 6000)
+    nlp = spacy.load(folder)
+    score = f1(nlp, sentences(bench.test("milliyet", nlp)))
+    yield ["`milliyet`", "spaCy `ner`, one run", "none", f"{score:.2f}"]
 
 
 def typing(bench: Bench) -> Rows:

@@ -60,7 +60,7 @@ def training(bench: Bench, scratch: Path) -> None:
         ours = python(*MORPHNER, "train", train, *options, "--output", scratch / name, **ONE_CORE)
         splits, folder = partial(bench.splits, name), bench.work / "peers"
         peers = {"CRFsuite": train_crf(folder / f"{name}-crf", lang, splits)}
-        if name in ("milliyet", "cnec"):
+        if name == "milliyet":
             peers["spaCy ner"] = train_spacy(folder / f"{name}-ner", lang, splits, 6000)
         ratios = ", ".join(
             f"{peer} {seconds:.0f} s ({seconds / ours.processor:.1f}x)"

@@ -17,7 +17,7 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 
 from . import preparation
-from .docs import batches, read_tokens, write_entities
+from .docs import batches, clear_entities, read_tokens, write_entities
 from .errors import InputError
 from .extensions import register_extensions
 from .files import atomic_folder
@@ -134,8 +134,7 @@ class MorphNER(Pipe):
         if key is None:
             if self.settings.overwrite and kept is not None:
                 kept = None
-                for doc in docs:
-                    doc.ents = []  # type: ignore[assignment]
+                clear_entities(docs)
             write_entities(docs, bounds, spans, labels, kept)
         if key is None and confidences is None:
             return

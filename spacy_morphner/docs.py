@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from spacy.attrs import ENT_IOB, ENT_TYPE, ORTH, SENT_START
+from spacy.attrs import ENT_ID, ENT_IOB, ENT_KB_ID, ENT_TYPE, ORTH, SENT_START
 from spacy.tokens import Doc
 
 from .tagger.jit import kernel
@@ -56,6 +56,13 @@ def read_tokens(docs: Sequence[Doc]) -> tuple[Tokens, NDArray[np.bool_] | None]:
 
     taken = (iob == BEGIN) | (iob == INSIDE) if np.count_nonzero(iob) else None
     return Tokens(keys, starts.astype(np.int8), bounds, texts), taken
+
+
+def clear_entities(docs: Sequence[Doc]) -> None:
+    """Leave every token unannotated, without a ruler's or a linker's ids."""
+    for doc in docs:
+        nothing: Any = np.zeros((len(doc), 4), np.uint64)
+        doc.from_array([ENT_IOB, ENT_TYPE, ENT_ID, ENT_KB_ID], nothing)
 
 
 def write_entities(

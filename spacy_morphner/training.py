@@ -1,14 +1,13 @@
 """Training a pipeline from corpora and a config, with spaCy's own loop."""
 
+import re
 from collections import deque
 from collections.abc import Mapping, Sequence
 from configparser import Error as ConfigSyntaxError
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from spacy import util
-from spacy.attrs import ENT_IOB, ENT_TYPE
 from spacy.language import Language
 from spacy.schemas import ConfigSchemaTraining
 from spacy.tokens import Doc
@@ -19,11 +18,15 @@ from tqdm import tqdm
 from . import ready
 from .component import MorphNER
 from .corpus import ReadOptions, hold_out, make_example, read_corpus
+from .docs import clear_entities
 from .errors import InputError
 from .files import atomic_folder
 from .pipelines import add_vectors
 from .settings import config_path
 from .tokenizer import spacy_language
+
+# spaCy ends a config error with the whole section, as Python objects.
+_UNREADABLE = re.compile(r"^\{.*", re.MULTILINE)
 
 
 def make_pipeline(
@@ -45,13 +48,14 @@ def make_pipeline(
         settings = util.load_config(path, overrides=changes)
         fix_random_seed(settings.interpolate().get("training", {}).get("seed") or 0)
         nlp = util.load_model_from_config(settings, auto_fill=True)
+        _training_settings(nlp)
     except (
         ConfigValidationError,
         ConfigSyntaxError,
         util.catalogue.RegistryError,
         ValueError,
     ) as error:
-        raise InputError(f"{path}: {str(error).strip()}") from None
+        raise InputError(f"{path}: {_UNREADABLE.sub('', str(error)).strip()}") from None
     if (
         vectors is None
         and lang in ready.languages()
@@ -64,14 +68,18 @@ def make_pipeline(
     return nlp
 
 
+def _training_settings(nlp: Language) -> dict[str, Any]:
+    section = nlp.config.interpolate()["training"]
+    return util.registry.resolve(section, schema=ConfigSchemaTraining)  # type: ignore[arg-type]
+
+
 def fit(nlp: Language, train: Sequence[Doc], dev: Sequence[Doc], progress: bool = True) -> None:
     """Train as the pipeline's config says, and leave it as it was at its best on dev.
 
     `spacy train` would write the whole pipeline, vectors and all, after every epoch. Here the best
     is kept in memory.
     """
-    config = nlp.config.interpolate()
-    training = util.registry.resolve(config["training"], schema=ConfigSchemaTraining)  # type: ignore[arg-type]
+    training = _training_settings(nlp)
     fix_random_seed(training["seed"] or 0)
     frozen, optimizer = training["frozen_components"], training["optimizer"]
     train_examples, dev_examples = (
@@ -137,9 +145,7 @@ class _Alone:
 
     def evaluate(self, examples: Sequence[Example]) -> dict[str, Any]:
         docs = [example.predicted for example in examples]
-        for doc in docs:
-            nothing: Any = np.zeros((len(doc), 2), np.uint64)
-            doc.from_array([ENT_IOB, ENT_TYPE], nothing)
+        clear_entities(docs)
         deque(self.component.pipe(docs), maxlen=0)
         return self.component.score(examples)
 

@@ -67,7 +67,7 @@ def test_building_gives_a_pipeline_that_loads(sample, tmp_path):
         [sample / "raw.txt"], "tr", tmp_path / "vectors", Recipe(dimensions=32, min_count=1)
     )
     shipping.build(
-        *(sample / f"{split}.txt" for split in ("train", "dev", "test")),
+        *(sample / f"{split}.txt" for split in ("train", "dev", "test", "raw")),
         tmp_path / "vectors",
         "tr",
         tmp_path / "ready",

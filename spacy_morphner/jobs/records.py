@@ -132,7 +132,7 @@ def as_conll(doc: Doc, entities: Iterable[Span]) -> str:
         "".join(
             f"{token.text}\t{tag}\n"
             for token, tag in zip(doc, tags, strict=True)
-            if not token.is_space
+            if not token.text.isspace()
         )
         + "\n"
     )

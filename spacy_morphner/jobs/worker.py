@@ -5,14 +5,17 @@ import threading
 from dataclasses import dataclass
 from pathlib import Path
 
+from spacy.tokenizer import Tokenizer
+from spacy.vocab import Vocab
+
 from ..errors import InputError
 from ..name_lists import read_names
 from ..pipelines import load_tagger
 from .records import EXTENSIONS, Block, as_conll, as_jsonl, as_text, describe_entities, parse
 
-# spaCy's vocabulary only grows. Past this many words the pipeline is loaded anew, which costs less
-# than a memory zone, where the tokenizer caches nothing.
-_MAX_WORDS = 300_000
+# spaCy's vocabulary only grows. Past this many words it is replaced, which costs less than a memory
+# zone, where the tokenizer caches nothing.
+_MAX_WORDS = 250_000
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ class Worker:
     def __init__(self, job: Job) -> None:
         self.job = job
         self._lock = threading.Lock()
+        self._tokenizer = b""
         self._load()
 
     def _load(self) -> None:
@@ -47,13 +51,26 @@ class Worker:
             )
         if self.job.threshold is not None:
             self.component.settings.threshold = self.job.threshold
+        if len(self.nlp.pipeline) == 1 and isinstance(self.nlp.tokenizer, Tokenizer):
+            self._tokenizer = self.nlp.tokenizer.to_bytes(exclude=["vocab"])
+            self._renew_vocab()
+
+    def _renew_vocab(self) -> None:
+        """The component holds its own vectors and reads only tokens' text. Alone, it can therefore
+        work on a vocabulary that keeps no vectors' words and computes no attributes."""
+        vocab = Vocab()
+        self.component.vocab = self.nlp.vocab = vocab
+        self.nlp.tokenizer = Tokenizer(vocab).from_bytes(self._tokenizer)
+        self.nlp.tokenizer.max_cache_size = 2 * _MAX_WORDS
 
     def tag(self, block: Block) -> str:
         with self._lock:
             if len(self.nlp.vocab) > _MAX_WORDS:
-                del self.nlp, self.component
+                if self._tokenizer:
+                    self._renew_vocab()
+                else:
+                    self._load()
                 gc.collect()
-                self._load()
             return self._tag(block)
 
     def _tag(self, block: Block) -> str:

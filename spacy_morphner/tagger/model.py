@@ -29,7 +29,7 @@ from .templates import REACH, WINDOW
 from .weights import Weights, add_feature, expect_feature
 
 # When the table of types is this large, it is emptied. Frequent words are back at once.
-_MAX_TABLE_BYTES = 128 << 20
+_MAX_TABLE_BYTES = 96 << 20
 MAX_LABELS = 1000
 
 
@@ -50,7 +50,7 @@ class TypeScores(Lexicon):
         self.weights = model.weights
         width = WINDOW * padded(tag_count(len(model.labels)))
         # Memory is taken only as it is used, and growing would mean copying.
-        room = _MAX_TABLE_BYTES // (4 * width)
+        room = 3 * _MAX_TABLE_BYTES // 2 // (4 * width)
         self.rows = aligned_zeros((room, width))
         super().__init__(model.describer, room)
 

@@ -6,18 +6,23 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from spacy.language import Language
 from spacy.tokens import Doc
 
 from .. import ready
 from ..corpus import make_example, read_corpus
 from ..files import atomic_folder
+from ..name_lists import make_name
+from ..names import label_names, rank_names, read_text
 from ..pipelines import load_vectors
+from ..tagger.gazetteer import MAX_NAME_WORDS
 from ..training import fit, make_pipeline
 from ..vectors.table import is_piece, table_keys
 
 # These fill the 20 MB that the pipeline may take.
 WORDS, PIECES, CODE_BYTES = 140_000, 50_000, 32
-OVERRIDES = {"components.morph_ner.confidence": True, "components.morph_ner.prune": 4.0}
+OVERRIDES = {"components.morph_ner.confidence": True}
+MINED_NAMES = 30_000
 _SURNAME_SHARE = 0.5
 _CARD = Path(__file__).with_name("card.md")
 
@@ -75,7 +80,23 @@ def with_surnames(doc: Doc, random: np.random.Generator) -> Doc:
     return Doc(doc.vocab, words=words, ents=tags, sent_starts=list(starts))
 
 
-def build(train: Path, dev: Path, test: Path, vectors: Path | str, lang: str, output: Path) -> None:
+def add_mined_names(nlp: Language, raw: Path) -> None:
+    """List the raw text's names, under the label that the model gives most of their mentions.
+
+    They carry the model over from Wikipedia to news.
+    """
+    lang = nlp.lang or "xx"
+    mined = rank_names(read_text([raw]), lang, min_words=1, max_words=MAX_NAME_WORDS // 2)[
+        :MINED_NAMES
+    ]
+    labelled = label_names(mined, nlp, read_text([raw]), lang)
+    component: Any = nlp.get_pipe("morph_ner")
+    component.add_names(make_name(name.text, name.label, lang) for name in labelled if name.label)
+
+
+def build(
+    train: Path, dev: Path, test: Path, raw: Path, vectors: Path | str, lang: str, output: Path
+) -> None:
     """The tagger is trained on the vectors as they will be loaded, with their rounding."""
     with atomic_folder(output) as folder:
         _pack_vectors(vectors, lang, folder)
@@ -87,6 +108,9 @@ def build(train: Path, dev: Path, test: Path, vectors: Path | str, lang: str, ou
             [with_surnames(doc, random) for doc in read_corpus(train, nlp)],
             read_corpus(dev, nlp),
         )
+        add_mined_names(nlp, raw)
+        dev_examples = [make_example(nlp, doc) for doc in read_corpus(dev, nlp)]
+        nlp.get_pipe("morph_ner").calibrate(dev_examples)  # type: ignore[attr-defined]
         scores = nlp.evaluate([make_example(nlp, doc) for doc in read_corpus(test, nlp)])
         nlp.meta.update(name="morphner_wiki", version="1.0.0", license="CC BY-SA 4.0")
         nlp.to_disk(folder, exclude=["vocab", "tokenizer"])

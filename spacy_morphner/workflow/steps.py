@@ -104,14 +104,14 @@ def ablation(project: Project) -> None:
 def ship(project: Project) -> None:
     from .shipping import build
 
-    if project.corpus != "wiki" or not project.learns_vectors:
+    if project.corpus != "wiki" or not (raw := project.raw_text):
         raise InputError(
             "The ready pipeline needs --vars.corpus wiki and --vars.raw. See docs/workflow.md."
         )
     train, dev, test = (_made(project.converted(split), "convert") for split in SPLITS)
     vectors, vector_files = _vectors(project)
     output = project.output / "ready"
-    action = partial(build, train, dev, test, vectors, project.lang, output)
+    action = partial(build, train, dev, test, raw, vectors, project.lang, output)
     _step(
         project,
         "ship",

@@ -54,7 +54,7 @@ def test_a_mistake_gets_one_line_and_a_failing_exit(tmp_path):
         ("--vectors", "nothing", "no spaCy pipeline"),
         ("--set", "components.morph_ner.dropout=2", "dropout"),
         ("--set", "training.max_epochs=many", "max_epochs"),
-        ("--set", "nothing.here=1", "nothing.here"),
+        ("--set", "nothing.here=1", "nothing -> here"),
         ("--set", "dropout", "SECTION.KEY"),
     ],
 )
