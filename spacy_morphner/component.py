@@ -21,7 +21,7 @@ from .docs import batches, clear_entities, read_tokens, write_entities
 from .errors import InputError
 from .extensions import register_extensions
 from .files import atomic_folder
-from .name_lists import make_name, read_names
+from .name_lists import check_labels, make_name, read_names
 from .settings import Settings
 from .tagger import storage
 from .tagger.confidence import fit_calibration, judge, probabilities
@@ -174,11 +174,7 @@ class MorphNER(Pipe):
             make_name(name, label, describer.lang) if isinstance(name, str) else name
             for name in names
         ]
-        if unknown := {name.label for name in added} - {"", *model.labels}:
-            raise InputError(
-                f"The model has no label {min(unknown)!r}. "
-                f"Use one of {', '.join(model.labels)}, or none."
-            )
+        check_labels(added, model.labels)
         self.use(
             replace(
                 model, describer=replace(describer, gazetteer=describer.gazetteer.extended(added))

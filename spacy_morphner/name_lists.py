@@ -2,12 +2,12 @@
 
 import csv
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from .errors import InputError
-from .files import list_files, read_lines
+from .files import list_files, read_lines, uncompressed
 from .scheme import UNLABELLED
 from .tagger.gazetteer import MAX_NAME_WORDS, Name
 from .text import bare, normalise
@@ -32,7 +32,7 @@ def read_names(paths: Iterable[Path | str], lang: str, encoding: str = "utf-8-si
         try:
             for place, record in _records(path, read_lines(path, encoding)):  # noqa: B007
                 record = json.loads(record) if isinstance(record, str) else record
-                text = record.get("text") or record["pattern"]
+                text = record["pattern" if "pattern" in record else "text"]
                 if isinstance(text, list):  # An entity_ruler pattern of tokens.
                     text = " ".join(next(iter(token.values())) for token in text)
                 label = record.get("label") or ""
@@ -50,13 +50,31 @@ def read_names(paths: Iterable[Path | str], lang: str, encoding: str = "utf-8-si
 
 
 def _records(path: Path, lines: Iterator[str]) -> Iterator[tuple[int, Any]]:
-    if path.suffix == ".json":
+    kind = uncompressed(path).suffix.lower()
+    if kind == ".json":
         for number, entry in enumerate(json.loads("".join(lines)), 1):
             yield number, {"text": entry} if isinstance(entry, str) else entry
-    elif path.suffix == ".csv":
-        yield from ((n, row) for n, row in enumerate(csv.DictReader(lines), 2) if any(row.values()))
+    elif kind == ".jsonl":
+        yield from ((number, line) for number, line in enumerate(lines, 1) if line.strip())
     else:
-        for number, line in enumerate(lines, 1):
-            if line.strip():
-                text, _, label = line.strip().partition("\t")
-                yield number, line if path.suffix == ".jsonl" else {"text": text, "label": label}
+        columns, delimiter, skipped = ["text", "label"], "\t", 0
+        if kind == ".csv":
+            header, skipped = next(lines, "text").lower(), 1
+            # Spreadsheets write semicolons where the decimal mark is a comma.
+            delimiter = max(",;\t", key=header.count)
+            columns = [name.strip(' "\n') for name in header.split(delimiter)]
+            if "text" not in columns:
+                raise InputError("the first line must name the columns, such as text,label.")
+        quoting = csv.QUOTE_MINIMAL if kind in (".csv", ".tsv") else csv.QUOTE_NONE
+        rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, quoting=quoting)
+        for row in rows:
+            if "".join(row).strip():
+                yield skipped + rows.line_num, dict(zip(columns, row, strict=False))
+
+
+def check_labels(names: Iterable[Name], labels: Sequence[str]) -> None:
+    if unknown := {name.label for name in names} - {"", *labels}:
+        raise InputError(
+            f"The model has no label {min(unknown)!r}. "
+            f"In a name list, use one of {', '.join(labels)}, or none."
+        )

@@ -10,6 +10,7 @@ from spacy.vocab import Vocab
 
 from .alignment import Aligned, align
 from .errors import InputError
+from .name_lists import check_labels
 from .settings import Settings
 from .tagger.embedding import Embedding
 from .tagger.gazetteer import Gazetteer, Name
@@ -60,6 +61,7 @@ def make_describer(
     short_forms = sorted({word.removesuffix(".") for word in abbreviations(lang)})
     describer = Describer(lang, templates, short_forms, None, Gazetteer([], lang))
     if templates.names:
+        check_labels(names, data.labels)
         gazetteer = gold_names(describer, data.tokens, data.annotation, data.labels)
         describer = replace(describer, gazetteer=gazetteer.extended(names))
     elif names:

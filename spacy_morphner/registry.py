@@ -32,6 +32,7 @@ def make_morph_ner(
     clusters: list[int],
     decoder: str,
     rate: float,
+    vector_rate: float,
     margin: float,
     miss_cost: float,
     sharing: float,

@@ -36,6 +36,7 @@ class Settings(BaseModel):
     clusters: list[conint(ge=1, le=65_000)] = Field(max_length=6)  # type: ignore[valid-type]
     decoder: Literal["viterbi", "greedy"]
     rate: float = Field(ge=1e-6, le=1e3)
+    vector_rate: float = Field(ge=0, le=100)
     margin: float = Field(ge=0, le=1e6)
     miss_cost: float = Field(ge=0.01, le=100)
     sharing: float = Field(ge=0, le=10)

@@ -37,7 +37,7 @@ def test_examples_run_and_print_what_is_shown(page, tmp_path, monkeypatch, capsy
         for example in re.split(r"^\$ ", block.replace("\\\n", ""), flags=re.M)[1:]:
             command, shown = example.split("\n", 1)
             result = CliRunner().invoke(app, shlex.split(command)[1:], catch_exceptions=False)
-            assert result.exit_code == 0 and result.stdout.startswith(shown)
+            assert result.exit_code == 0 and result.stdout.startswith(shown.partition("...")[0])
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -9,6 +9,7 @@ from spacy_morphner.name_lists import read_names
     [
         ("a.txt", "\ufeffVan  Gölü'nde\tLOC\r\n\r\nSelin \n"),
         ("a.csv", "text,count,label\nVan Gölü,3,LOC\n,,\nSelin,2,\n"),
+        ("a.CSV", '"Label"; "Text"\nLOC; "Van Gölü"\n  \n;Selin'),
         ("a.json", '[{"text": "Van Gölü", "label": "LOC"}, "Selin"]'),
         (
             "a.jsonl",
@@ -27,7 +28,7 @@ def test_every_form_gives_the_same_names(tmp_path, name, content):
     [
         ("a.txt", "Van\n" + "uzun " * 20),
         ("a.jsonl", '{"text": "Van"}\n{oops'),
-        ("a.csv", "ad\nVan"),
+        ("a.csv", "label,text\nLOC"),
     ],
 )
 def test_a_bad_entry_is_placed(tmp_path, name, content):

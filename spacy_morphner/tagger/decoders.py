@@ -164,20 +164,25 @@ def greedy(
     links: NDArray,
     given: NDArray,
     rows: NDArray,
+    previous: NDArray,
 ) -> None:
-    """Write each word's best tag, in turn, to `given[start : start + n]`, completing `scores`."""
-    n_tags = 4 * n_labels + 1
-    tags = given[start:]
+    """Write each word's best tag, in turn, to `given[start : start + n]`, completing `scores`.
+
+    It reads the sentence's previous tags from `previous`, filling in those that are unknown.
+    Training gives the gold ones: learning from its own slips would teach it illegal moves.
+    """
     for i in range(n):
         for distance in range(1, MAX_PREVIOUS_TAGS + 1):
-            add_row(scores, i, transitions, previous_row(tags, i, distance, n_labels), 1.0)
+            add_row(scores, i, transitions, previous_row(previous, i, distance, n_labels), 1.0)
         count = history(links, given, start + i, start + i, len(given), n_labels, rows)
         add_history(scores, i, transitions, rows, count, True)
         best = OUTSIDE
-        for tag in range(n_tags):
+        for tag in range(4 * n_labels + 1):
             if scores[i, tag] > scores[i, best]:
                 best = tag
-        tags[i] = best
+        given[start + i] = best
+        if previous[i] == UNKNOWN:
+            previous[i] = best
 
 
 @helper

@@ -34,7 +34,7 @@ class Explanation:
     score: float
     """The tag's score at this word, the move from the previous tag included."""
     rival: str
-    """The other tag that scores highest here."""
+    """The tag of another label, or O, that scores highest here."""
     rival_score: float
     reasons: list[Reason]
     """Those most for `tag` over `rival` first. Their weights add up to the scores."""
@@ -55,7 +55,9 @@ def explain(tagger: Tagger, tokens: Tokens, positions: list[int]) -> list[Explan
             rows[feature, text] += row[: len(names)]
         scores = np.sum(list(rows.values()), axis=0)
         tag = int(tagging.given[word])
-        rival = next(other for other in np.argsort(-scores).tolist() if other != tag)
+        rival = next(
+            other for other in np.argsort(-scores).tolist() if names[other][2:] != names[tag][2:]
+        )
         reasons = [
             Reason(*key, float(row[tag]), float(row[rival]))
             for key, row in rows.items()

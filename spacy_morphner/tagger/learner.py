@@ -27,6 +27,7 @@ class Learning:
     """The settings that training reads. docs/settings.md describes each."""
 
     rate: float
+    vector_rate: float
     margin: float
     miss_cost: float
     sharing: float
@@ -92,6 +93,7 @@ class Learner:
             is_greedy=decoder == "greedy",
             previous_tags=templates.previous_tags,
             dropout=float(learning.dropout),
+            vector_rate=float(learning.vector_rate),
             seed=learning.seed,
             costs=np.float32(learning.margin) * costs,
             updates=np.float32(learning.rate) * updates,

@@ -237,7 +237,7 @@ def _tag(
             if outside[start + i]:
                 force(scores, i, OUTSIDE)
         if is_greedy:
-            greedy(scores, start, n, transitions, n_labels, links, given, window)
+            greedy(scores, start, n, transitions, n_labels, links, given, window, given[start:])
             make_legal(given[start:], n, n_labels, tags[start:])
         else:
             viterbi(scores, n, transitions, n_labels, lattice, tags[start:])

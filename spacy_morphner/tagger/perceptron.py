@@ -45,6 +45,7 @@ class Rules(NamedTuple):
     is_greedy: bool
     previous_tags: int
     dropout: float
+    vector_rate: float
     seed: int
     costs: NDArray[np.float32]
     """[gold tag, padded tags]: the margin by which the gold tag must beat each."""
@@ -163,7 +164,13 @@ def _step(
 
 @helper
 def _step_dense(
-    dense: NDArray, column: int, vectors: NDArray, word: int, delta: NDArray, step: int
+    dense: NDArray,
+    column: int,
+    vectors: NDArray,
+    word: int,
+    delta: NDArray,
+    amount: float,
+    step: int,
 ) -> None:
     """Add the outer product of a word's vector and `delta`, passing over lanes that are all
     zero."""
@@ -172,7 +179,7 @@ def _step_dense(
         size = np.float32(0)
         for k in range(LANES):
             size += abs(delta[0, np.uint64(lane + k)])
-        change = load(delta, 0, lane)
+        change = add_product(splat(0), splat(amount), load(delta, 0, lane))
         timed, at = add_product(splat(0), splat(step), change), column + lane
         for d in range(vectors.shape[1] if size else 0):
             x = splat(vectors[np.uint64(word), d])
@@ -202,7 +209,8 @@ def _update_emissions(state: State, rules: Rules, scratch: Scratch, i: int) -> N
                     state.pool, state.pool_sums, state.word_rows[feature, slot], delta, 0, 1.0, step
                 )
         if rules.vector_slots[0] <= slot < rules.vector_slots[1]:
-            _step_dense(state.dense, slot * delta.shape[1], scratch.vectors, i + slot, delta, step)
+            column, amount = slot * delta.shape[1], rules.vector_rate
+            _step_dense(state.dense, column, scratch.vectors, i + slot, delta, amount, step)
     for k in range(scratch.offsets[i], scratch.offsets[i + 1]):
         cell = cell_of(state.token_rows, scratch.keys[k])
         if state.token_rows[cell, 0] == NONE:
@@ -226,7 +234,15 @@ def _decode(state: State, rules: Rules, data: Data, scratch: Scratch, start: int
             add_row(scores, i, rules.costs, gold[i], 1.0)
     if rules.is_greedy:
         greedy(
-            scores, start, n, transitions, rules.n_labels, data.links, data.given, scratch.history
+            scores,
+            start,
+            n,
+            transitions,
+            rules.n_labels,
+            data.links,
+            data.given,
+            scratch.history,
+            scratch.target,
         )
         return
     for i in range(n):
@@ -266,9 +282,8 @@ def _update(state: State, rules: Rules, data: Data, scratch: Scratch, start: int
                     step,
                 )
         for distance in range(1, rules.previous_tags + 1):
-            right = wrong = previous_row(given, i, distance, rules.n_labels)
-            if not rules.is_greedy:
-                right = previous_row(scratch.target, i, distance, rules.n_labels)
+            right = previous_row(scratch.target, i, distance, rules.n_labels)
+            wrong = right if rules.is_greedy else previous_row(given, i, distance, rules.n_labels)
             if right != wrong or gold[i] != given[i]:
                 _step(transitions, sums, right, rules.updates, gold[i], 1.0, step)
                 _step(transitions, sums, wrong, rules.updates, given[i], -1.0, step)

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from spacy.language import Language
-from spacy.tokens import Doc
 
 from .. import ready
 from ..corpus import make_example, read_corpus
@@ -16,6 +15,7 @@ from ..name_lists import make_name
 from ..names import label_names, rank_names, read_text
 from ..pipelines import load_vectors
 from ..tagger.gazetteer import MAX_NAME_WORDS
+from ..text import fold, strip_diacritics
 from ..training import fit, make_pipeline
 from ..vectors.table import is_piece, table_keys
 
@@ -23,7 +23,6 @@ from ..vectors.table import is_piece, table_keys
 WORDS, PIECES, CODE_BYTES = 140_000, 50_000, 32
 OVERRIDES = {"components.morph_ner.confidence": True}
 MINED_NAMES = 30_000
-_SURNAME_SHARE = 0.5
 _CARD = Path(__file__).with_name("card.md")
 
 
@@ -56,30 +55,6 @@ def _pack_vectors(vectors: Path | str, lang: str, folder: Path) -> None:
     )
 
 
-def with_surnames(doc: Doc, random: np.random.Generator) -> Doc:
-    """Repeat some sentences with people called by their last name alone.
-
-    The corpus is single sentences, which name people in full. Running text does so only once.
-    """
-    words, tags, starts = [], [], []
-    for sentence in doc.sents:
-        people = [entity for entity in sentence.ents if entity.label_ == "PERSON"]
-        first_names = {token.i for entity in people for token in entity[:-1]}
-        for left_out in (
-            [set(), first_names] if first_names and random.random() < _SURNAME_SHARE else [set()]
-        ):
-            kept = [token for token in sentence if token.i not in left_out]
-            words += [token.text for token in kept]
-            starts += [token.i == kept[0].i for token in kept]
-            tags += [
-                f"{'B' if token.i - 1 in left_out else token.ent_iob_}-{token.ent_type_}"
-                if token.ent_type
-                else "O"
-                for token in kept
-            ]
-    return Doc(doc.vocab, words=words, ents=tags, sent_starts=list(starts))
-
-
 def add_mined_names(nlp: Language, raw: Path) -> None:
     """List the raw text's names, under the label that the model gives most of their mentions.
 
@@ -91,7 +66,11 @@ def add_mined_names(nlp: Language, raw: Path) -> None:
     ]
     labelled = label_names(mined, nlp, read_text([raw]), lang)
     component: Any = nlp.get_pipe("morph_ner")
-    component.add_names(make_name(name.text, name.label, lang) for name in labelled if name.label)
+    names = [make_name(name.text, name.label, lang) for name in labelled if name.label]
+    annotated = {name.text for name in component.tagger.model.describer.gazetteer.names}
+    component.add_names(
+        name for name in names if strip_diacritics(fold(name.text, lang)) not in annotated
+    )
 
 
 def build(
@@ -102,12 +81,7 @@ def build(
         _pack_vectors(vectors, lang, folder)
         nlp = make_pipeline(lang, vectors="none", overrides=OVERRIDES)
         ready.add_vectors(nlp, folder)
-        random = np.random.default_rng(0)
-        fit(
-            nlp,
-            [with_surnames(doc, random) for doc in read_corpus(train, nlp)],
-            read_corpus(dev, nlp),
-        )
+        fit(nlp, read_corpus(train, nlp), read_corpus(dev, nlp))
         add_mined_names(nlp, raw)
         dev_examples = [make_example(nlp, doc) for doc in read_corpus(dev, nlp)]
         nlp.get_pipe("morph_ner").calibrate(dev_examples)  # type: ignore[attr-defined]

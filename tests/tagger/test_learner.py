@@ -11,6 +11,7 @@ from spacy_morphner.tagger.model import Tagger
 PLAIN = Learning(
     rate=1,
     margin=50,
+    vector_rate=1,
     miss_cost=1,
     sharing=0,
     dropout=0,
@@ -60,6 +61,7 @@ def test_training_scores_as_tagging_does(setting):
     learning = Learning(
         rate=1e-6,
         margin=0,
+        vector_rate=1,
         miss_cost=1,
         sharing=0,
         dropout=0,
