@@ -72,7 +72,7 @@ def training(bench: Bench, scratch: Path) -> None:
 
 
 def vectors(bench: Bench, scratch: Path) -> None:
-    raw, words = bench.data / "cs/raw/ohlasy.txt.xz", scratch / "words.txt"
+    raw, words = bench.data / "cs/raw/press-releases.txt.xz", scratch / "words.txt"
     with words.open("w", encoding="utf-8") as file:
         write_words(read_lines(raw), "cs", file)
     ours = python(*MORPHNER, "vectors", raw, "--lang", "cs", "--output", scratch / "vectors")
@@ -101,9 +101,8 @@ def start(bench: Bench, scratch: Path) -> None:
     for name in ("milliyet", "wiki", "cnec"):
         load = f"spacy.load({str(bench.model(name))!r})('Ali geldi.')"
         print(f"load the {name} model and tag: {timed(load):.2f} s")
-    print(
-        f"the ready pipeline with nothing compiled: {timed(ready, 1, NUMBA_CACHE_DIR=str(scratch)):.1f} s"
-    )
+    uncompiled = timed(ready, 1, NUMBA_CACHE_DIR=str(scratch))
+    print(f"the ready pipeline with nothing compiled: {uncompiled:.1f} s")
     print(
         "the plugin's share of spacy.blank: "
         f"{1000 * timed('import spacy_morphner.registry'):.0f} ms"

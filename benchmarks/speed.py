@@ -4,18 +4,17 @@ python benchmarks/speed.py DATA WORK
 """
 
 import gc
-import json
 import re
 import time
 from collections import deque
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 import spacy
 import typer
-from corpora import CORPORA, Bench
+from corpora import CORPORA, Bench, f1, sentences
 from peers import load_crf, train_crf, train_spacy
 from spacy.language import Language
 
@@ -84,6 +83,36 @@ def compare(bench: Bench, title: str, corpus: str, mode: str, texts: list[str]) 
     return result
 
 
+def plot(bench: Bench, articles: dict[str, float]) -> None:
+    """F1 on `milliyet`'s test set against the speed of each component on news articles."""
+    from matplotlib.figure import Figure
+
+    peers, splits = bench.work / "peers", partial(bench.splits, "milliyet")
+    train_spacy(peers / "milliyet-ner", "tr", splits, 6000)
+    test = bench.test("milliyet", blank("tr"))
+    speed = articles["characters"]
+    points = {
+        "morph_ner": (
+            speed,
+            mean(f1(spacy.load(bench.model("milliyet", seed)), test) for seed in range(3)),
+        ),
+        "CRFsuite": (speed / articles["crf"], f1(load_crf(peers / "milliyet-crf", "tr"), test)),
+        "spaCy ner": (
+            speed / articles["ner"],
+            f1(spacy.load(peers / "milliyet-ner"), sentences(test)),
+        ),
+    }
+    figure = Figure(figsize=(6, 3.4), layout="constrained")
+    axes = figure.subplots()
+    for name, point in points.items():
+        axes.plot(*point, "o", markersize=9)
+        axes.annotate(name, point, (0, 9), textcoords="offset points", ha="center")
+    axes.set(xscale="log", xlabel="Characters a second, one core", ylabel="Test F1, milliyet")
+    axes.margins(0.2)
+    axes.grid(alpha=0.3)
+    figure.savefig(Path(__file__).parent.parent / "docs" / "img" / "speed.png", dpi=110)
+
+
 def main(data: Path, work: Path, characters: int = 2_000_000) -> None:
     bench = Bench(data, work)
     news = articles(data / "tr/raw/news.txt.xz", characters)
@@ -93,7 +122,7 @@ def main(data: Path, work: Path, characters: int = 2_000_000) -> None:
     wikipedia = [
         make_raw_example(turkish, doc).predicted.text for doc in bench.splits("wiki", turkish)[0]
     ]
-    sentences = split_sentences(news)
+    single = split_sentences(news)
     print("| Work | M characters/s | Against spaCy `ner` | Against CRFsuite |\n|---|--:|--:|--:|")
     cases = [
         ("Component, articles", "milliyet", "component", news),
@@ -105,17 +134,17 @@ def main(data: Path, work: Path, characters: int = 2_000_000) -> None:
             "component",
             ["\n\n".join(news)[:1_000_000]],
         ),
-        ("Component, a sentence a `Doc`", "milliyet", "component", sentences),
+        ("Component, a sentence a `Doc`", "milliyet", "component", single),
         ("Component, articles, 19 labels", "wiki", "component", news),
-        ("Component, a sentence a `Doc`, 19 labels", "wiki", "component", sentences),
+        ("Component, a sentence a `Doc`, 19 labels", "wiki", "component", single),
         ("Component, Czech articles, 7 labels", "cnec", "component", czech),
         ("`nlp.pipe` from raw articles", "milliyet", "pipe", news),
         ("`nlp.pipe` from five times as many", "milliyet", "pipe", more_news),
         ("`nlp.pipe` from raw Czech articles", "cnec", "pipe", czech),
-        ("`nlp(text)` on a sentence", "milliyet", "call", sentences),
+        ("`nlp(text)` on a sentence", "milliyet", "call", single),
     ]
     results = {case[0]: compare(bench, *case) for case in cases}
-    (work / "speed.json").write_text(json.dumps(results, indent=1))
+    plot(bench, results["Component, articles"])
 
 
 if __name__ == "__main__":

@@ -21,7 +21,11 @@ from ..vectors.table import is_piece, table_keys
 
 # These fill the 20 MB that the pipeline may take.
 WORDS, PIECES, CODE_BYTES = 140_000, 50_000, 32
-OVERRIDES = {"components.morph_ner.confidence": True}
+OVERRIDES = {
+    "components.morph_ner.confidence": True,
+    "components.morph_ner.prune": 4.0,
+    "training.max_epochs": 20,
+}
 MINED_NAMES = 30_000
 _CARD = Path(__file__).with_name("card.md")
 
