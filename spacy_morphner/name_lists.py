@@ -65,7 +65,7 @@ def _records(path: Path, lines: Iterator[str]) -> Iterator[tuple[int, Any]]:
             columns = [name.strip(' "\n') for name in header.split(delimiter)]
             if "text" not in columns:
                 raise InputError("the first line must name the columns, such as text,label.")
-        quoting = csv.QUOTE_MINIMAL if kind in (".csv", ".tsv") else csv.QUOTE_NONE
+        quoting: Any = csv.QUOTE_MINIMAL if kind in (".csv", ".tsv") else csv.QUOTE_NONE
         rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, quoting=quoting)
         for row in rows:
             if "".join(row).strip():
