@@ -175,7 +175,8 @@ def _look_up(
         if rows[word] >= 0:
             for d in range(data.shape[1]):
                 vectors[word, d] = data[row, d]
-            for column in range(row_clusters.shape[1]):
+            # While the embedding is being built, no row has clusters yet.
+            for column in range(row_clusters.shape[1] if len(row_clusters) else 0):
                 values[word, CLUSTER + column] = 1 + row_clusters[row, column]
 
 
