@@ -20,7 +20,7 @@ WITH_EXAMPLES = ["README.md", "docs/training.md", "docs/tagging.md", "docs/pipel
 @pytest.mark.filterwarnings("ignore:.*W113")
 @pytest.mark.parametrize("page", WITH_EXAMPLES)
 def test_examples_run_and_print_what_is_shown(page, tmp_path, monkeypatch, capsys):
-    """In `console` blocks, output follows its command; in `python` blocks, it follows `#>`."""
+    """In `console` blocks, output follows its command; in `python` blocks, it follows `# >`."""
     shutil.copytree(ROOT / "assets", tmp_path / "assets")
     monkeypatch.chdir(tmp_path)
     blocks, names = (
@@ -32,7 +32,7 @@ def test_examples_run_and_print_what_is_shown(page, tmp_path, monkeypatch, capsy
         if kind == "python":
             capsys.readouterr()
             exec(block, names)
-            assert capsys.readouterr().out.splitlines() == re.findall("#> (.*)", block)
+            assert capsys.readouterr().out.splitlines() == re.findall("# > (.*)", block)
             continue
         for example in re.split(r"^\$ ", block.replace("\\\n", ""), flags=re.M)[1:]:
             command, shown = example.split("\n", 1)

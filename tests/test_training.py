@@ -50,7 +50,8 @@ def test_the_saved_pipeline_has_the_best_dev_score(nlp, sample):
 
 
 def test_floret_vectors_work(sample, tmp_path):
-    nlp = make_pipeline("tr", vectors="none", overrides=SHORT)
+    overrides = SHORT | {"components.morph_ner.prune": 0}
+    nlp = make_pipeline("tr", vectors="none", overrides=overrides)
     data = np.random.default_rng(0).normal(size=(500, 12)).astype(np.float32)
     nlp.vocab.vectors = Vectors(data=data, mode="floret", minn=3, maxn=4, hash_count=2)
     docs = read_corpus(sample / "train.txt", nlp)
