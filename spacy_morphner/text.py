@@ -69,10 +69,14 @@ def strip_diacritics(text: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _is_ending(letters: str, lang: str) -> bool:
-    return bool(
-        re.fullmatch(conventions(lang).endings or "(?!)", strip_diacritics(fold(letters, lang)))
-    )
+def is_ending(letters: str, initial: str, lang: str) -> bool:
+    """Whether the letters after a word's last apostrophe are an ending. `initial` is what stands
+    before the apostrophe, if that is one character."""
+    # After one letter, a capital opens the name proper: O'Day, D'Amico.
+    if len(letters) >= _MAX_ENDING or (initial.isalpha() and letters.istitle()):
+        return False
+    pattern = conventions(lang).endings or "(?!)"
+    return bool(re.fullmatch(pattern, strip_diacritics(fold(letters, lang))))
 
 
 def ending_start(word: str, lang: str) -> int:
@@ -82,9 +86,7 @@ def ending_start(word: str, lang: str) -> int:
     if not tail:
         return len(word)
     start = tail.start()
-    # After one letter, a capital opens the name proper: O'Day, D'Amico.
-    irish = start == 1 and word[0].isalpha() and word[2:].istitle()
-    return start if not irish and _is_ending(word[start + 1 :], lang) else len(word)
+    return start if is_ending(word[start + 1 :], word[0] if start == 1 else "", lang) else len(word)
 
 
 def bare(name: str, lang: str) -> str:

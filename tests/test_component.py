@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc, DocBin, Span
 
 from spacy_morphner.errors import InputError
-from spacy_morphner.tagger import model as tagger_model
+from spacy_morphner.tagger import table
 from spacy_morphner.vectors.formats import make_vectors
 
 TEXT = "Selin Aydın dün İzmir'den Ankara'ya gitti."
@@ -202,7 +202,7 @@ def test_memory_zones_change_nothing(nlp, texts, expected):
 
 
 def test_the_table_of_types_is_bounded(nlp, texts, expected, monkeypatch):
-    monkeypatch.setattr(tagger_model, "_MAX_TABLE_BYTES", 50_000)
+    monkeypatch.setattr(table, "_MAX_BYTES", 50_000)
     tagger, sizes = nlp.get_pipe("morph_ner").tagger, []
     for text, found in zip(texts, expected, strict=True):
         assert names(nlp(text)) == found

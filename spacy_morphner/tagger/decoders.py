@@ -35,7 +35,7 @@ def _closed(k: int, n_labels: int) -> int:
 def _best_closed(
     lattice: NDArray, i: int, transitions: NDArray, following: int, n_labels: int
 ) -> int:
-    best, best_score = OUTSIDE, -np.inf
+    best, best_score = OUTSIDE, np.float32(-np.inf)
     for k in range(2 * n_labels + 1):
         tag = np.uint64(_closed(k, n_labels))
         score = lattice[i, tag] + (transitions[tag, following] if following >= 0 else np.float32(0))
@@ -78,7 +78,10 @@ def viterbi(
     tags[n - 1] = _best_closed(lattice, n - 1, transitions, -1, n_labels)
     for i in range(n - 2, -1, -1):
         following = tags[i + 1]
-        if following < n_open:
+        # The commonest case apart, so that the processor need not wait to learn what follows.
+        if following == OUTSIDE:
+            tags[i] = _best_closed(lattice, i, transitions, OUTSIDE, n_labels)
+        elif following < n_open:
             tags[i] = _best_closed(lattice, i, transitions, following, n_labels)
         else:
             b = 1 + BEGIN * n_labels + (following - 1) % n_labels

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,8 +11,9 @@ from numpy.typing import NDArray
 from ..text import upper
 from ..vectors.clusters import cluster
 from ..vectors.table import WORD_START, Table, is_piece
-from .hashing import SEED, KeyIndex, hash_codes, mix, value_of
+from .hashing import SEED, hash_codes, mix
 from .jit import helper, kernel, prefetch
+from .lookup import Lookup, expect_key, look_up
 from .spelling import (
     CAPITAL,
     CLUSTER,
@@ -21,7 +24,6 @@ from .spelling import (
     STEM,
     WORD,
     Letters,
-    code_points,
     read_attributes,
     spell,
     word_keys,
@@ -39,8 +41,8 @@ class Embedding:
     subword pieces, if it has pieces. Each part is centred and scaled to one length."""
 
     table: Table
-    words: KeyIndex
-    pieces: KeyIndex
+    words: Lookup
+    pieces: Lookup
     means: NDArray[np.float32]
     """[parts, dimensions]"""
     centroids: list[NDArray[np.float32]]
@@ -70,7 +72,7 @@ class Embedding:
             table, _index_words(words, lang), _index_pieces(pieces, lang), means, [], no_rows
         )
         letters = spell(sample, lang)
-        values, _ = read_attributes(letters, np.zeros(len(sample), bool), KeyIndex().cells)
+        values, _ = read_attributes(letters, np.zeros(len(sample), bool), Lookup.of([]))
         composed = self._compose(letters, values, lang)
         self.means[:] = composed.mean(axis=0, dtype=np.float64).reshape(self.means.shape)
         clusters = cluster(table.data[: max(words.values()) + 1] if words else composed, sizes)
@@ -83,7 +85,7 @@ class Embedding:
         """Vectors [words, width]. It also fills the attributes that come from vectors."""
         vectors = self._compose(letters, values, lang)
         _standardise(vectors, self.means)
-        if not self.words.count:
+        if not self.words.size:
             for column, centroids in enumerate(self.centroids):
                 _nearest(vectors, centroids, values, CLUSTER + column)
         return vectors
@@ -97,55 +99,58 @@ class Embedding:
             vectors[:] = self.table.compose(
                 [(written if cased else folded)[start:cut] for (start, cut, _), cased in words]
             )
-        elif self.words.count:
+        elif self.words.size:
             rows = np.empty(len(values), np.int64)
             _look_up(
                 letters.plain,
                 bounds,
-                self.words.cells,
+                self.words,
                 data,
                 self.row_clusters,
                 values,
                 rows,
                 vectors,
             )
-        if self.pieces.count:
-            folded = _text(letters.folded)
-            capitals = code_points(
-                "".join([upper(folded[start], lang)[0] for start in bounds[:, 0].tolist()])
-            )
+        if self.pieces.size:
+            initials = letters.folded[bounds[:, 0]].tolist()
+            capitals = np.array(list(map(_capital, initials, repeat(lang))), np.uint32)
             costs = np.empty(_MAX_LETTERS + 2, np.float32)
             paths = np.empty((3, _MAX_LETTERS + 2, 2), np.int64)
             _add_pieces(
-                letters.written, letters.folded, capitals, bounds, self.pieces.cells, data,
+                letters.written, letters.folded, capitals, bounds, self.pieces, data,
                 len(self.row_clusters), costs, paths, values, vectors,
             )  # fmt: skip
         return vectors
+
+
+@lru_cache(maxsize=4096)
+def _capital(code: int, lang: str) -> int:
+    return ord(upper(chr(code), lang)[0])
 
 
 def _text(codes: NDArray) -> str:
     return codes.tobytes().decode("utf-32-le")
 
 
-def _index_words(words: dict[str, int], lang: str) -> KeyIndex:
+def _index_words(words: dict[str, int], lang: str) -> Lookup:
     """A key as written wins; then the most frequent word that folds to it, with diacritics
     or not."""
     *forms, bounds = spell(list(words), lang)
     keys = np.concatenate([word_keys(codes, bounds, ending=True) for codes in forms])
-    return KeyIndex.of(keys, np.tile(np.fromiter(words.values(), np.int64), len(forms)))
+    return Lookup.of(keys, np.tile(np.fromiter(words.values(), np.int64), len(forms)))
 
 
-def _index_pieces(pieces: dict[str, int], lang: str) -> KeyIndex:
+def _index_pieces(pieces: dict[str, int], lang: str) -> Lookup:
     letters = spell(list(pieces), lang)
     keys = word_keys(letters.written, letters.bounds, ending=True)
-    return KeyIndex.of(keys, np.fromiter(pieces.values(), np.int64))
+    return Lookup.of(keys, np.fromiter(pieces.values(), np.int64))
 
 
 @kernel
 def _look_up(
     plain: NDArray,
     bounds: NDArray,
-    index: NDArray,
+    index: Lookup,
     data: NDArray,
     row_clusters: NDArray,
     values: NDArray,
@@ -154,21 +159,23 @@ def _look_up(
 ) -> None:
     """Copy each word's row. An unknown word borrows that of its longest known prefix."""
     for word in range(len(bounds)):
+        expect_key(index, values[min(word + 8, len(bounds) - 1), STEM])
+        expect_key(index, values[min(word + 8, len(bounds) - 1), WORD])
         row = -1
         for attribute in (WORD, STEM, PLAIN):
             if row < 0:
-                row = value_of(index, values[word, attribute])
+                row = look_up(index, values[word, attribute])
         start = bounds[word, 0]
         cut = end = min(bounds[word, 1], start + _MAX_LETTERS)
         while row < 0 and end - start > _MIN_BORROWED:
             end -= 1
-            row = value_of(index, hash_codes(plain, start, end))
+            row = look_up(index, hash_codes(plain, start, end))
         values[word, KNOWN] = 1 + min(cut - end, 4) if row >= 0 else 6
         rows[word] = row
         if row >= 0:
             prefetch(row_clusters, row * row_clusters.shape[1])
     for word in range(len(bounds)):
-        ahead = max(rows[min(word + 2, len(bounds) - 1)], 0)
+        ahead = max(rows[min(word + 4, len(bounds) - 1)], 0)
         for d in range(0, data.shape[1], 16):
             prefetch(data, ahead * data.shape[1] + d)
         row = np.uint64(rows[word])
@@ -186,7 +193,7 @@ def _segment(
     first: int,
     start: int,
     n: int,
-    index: NDArray,
+    index: Lookup,
     base: int,
     costs: NDArray,
     path: NDArray,
@@ -207,7 +214,7 @@ def _segment(
             key = mix(
                 key, _WORD_START if i == 0 else first if i == 1 else np.int64(codes[start + i - 1])
             )
-            row = value_of(index, key)
+            row = look_up(index, key)
             if row >= 0:
                 cost = costs[begin] + 2 + np.log(np.float32(abs(row - base) + 1))
                 if cost < costs[i + 1]:
@@ -221,7 +228,7 @@ def _add_pieces(
     folded: NDArray,
     capitals: NDArray,
     bounds: NDArray,
-    index: NDArray,
+    index: Lookup,
     data: NDArray,
     base: int,
     costs: NDArray,

@@ -10,28 +10,49 @@ from numpy.typing import NDArray
 from .jit import LANES, add, add_product, helper, load, splat, store
 from .templates import REACH, WINDOW
 
+# The weights of so many dimensions stay in the first-level cache.
+_DIMENSIONS = 64
+
 
 @helper
-def add_vector(rows: NDArray, row: int, vectors: NDArray, word: int, dense: NDArray) -> None:
-    """`rows[row] += vectors[word] @ dense`, five lanes at a time to keep the processor busy."""
+def _load_five(matrix: NDArray, row: int, column: int) -> tuple:
+    return (
+        load(matrix, row, column),
+        load(matrix, row, column + LANES),
+        load(matrix, row, column + 2 * LANES),
+        load(matrix, row, column + 3 * LANES),
+        load(matrix, row, column + 4 * LANES),
+    )
+
+
+@helper
+def _add_five(totals: tuple, amount: float, lanes: tuple) -> tuple:
+    scale = splat(amount)
+    return (
+        add_product(totals[0], scale, lanes[0]),
+        add_product(totals[1], scale, lanes[1]),
+        add_product(totals[2], scale, lanes[2]),
+        add_product(totals[3], scale, lanes[3]),
+        add_product(totals[4], scale, lanes[4]),
+    )
+
+
+@helper
+def add_vectors(rows: NDArray, vectors: NDArray, n: int, dense: NDArray) -> None:
+    """`rows[:n] += vectors[:n] @ dense`, two words and five lanes at a time to keep the processor
+    busy. Unlike with BLAS, a word's result does not depend on the words beside it."""
     for column in range(0, rows.shape[1], WINDOW * LANES):
-        a = load(rows, row, column)
-        b = load(rows, row, column + LANES)
-        c = load(rows, row, column + 2 * LANES)
-        d = load(rows, row, column + 3 * LANES)
-        e = load(rows, row, column + 4 * LANES)
-        for i in range(vectors.shape[1]):
-            x = splat(vectors[np.uint64(word), i])
-            a = add_product(a, x, load(dense, i, column))
-            b = add_product(b, x, load(dense, i, column + LANES))
-            c = add_product(c, x, load(dense, i, column + 2 * LANES))
-            d = add_product(d, x, load(dense, i, column + 3 * LANES))
-            e = add_product(e, x, load(dense, i, column + 4 * LANES))
-        store(rows, row, column, a)
-        store(rows, row, column + LANES, b)
-        store(rows, row, column + 2 * LANES, c)
-        store(rows, row, column + 3 * LANES, d)
-        store(rows, row, column + 4 * LANES, e)
+        for first in range(0, vectors.shape[1], _DIMENSIONS):
+            for word in range(0, n, 2):
+                other = min(word + 1, n - 1)
+                a, b = _load_five(rows, word, column), _load_five(rows, other, column)
+                for d in range(first, min(first + _DIMENSIONS, vectors.shape[1])):
+                    lanes = _load_five(dense, d, column)
+                    a = _add_five(a, vectors[np.uint64(word), np.uint64(d)], lanes)
+                    b = _add_five(b, vectors[np.uint64(other), np.uint64(d)], lanes)
+                for k in range(WINDOW):
+                    store(rows, word, column + k * LANES, a[k])
+                    store(rows, other, column + k * LANES, b[k])
 
 
 @helper

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from ..scheme import tag_names
 from .decoders import MAX_HISTORY, history, history_amount
-from .features import type_at
 from .gazetteer import FEATURES
 from .layout import END, FIRST
 from .lexicon import Tokens, word_texts
 from .model import Model, Tagger, Tagging
 from .templates import MAX_PREVIOUS_TAGS, REACH, WINDOW
+from .windows import template_keys, type_at, word_features
 
 
 @dataclass
@@ -44,6 +44,9 @@ def explain(tagger: Tagger, tokens: Tokens, positions: list[int]) -> list[Explan
     """An explanation for the word at each of some token positions."""
     model, tagging = tagger.model, tagger.tag(tokens, None, leads=False)
     names, words = tag_names(model.labels), tagging.layout.words
+    pairs = template_keys(
+        tagging.types, tagging.values, tagging.layout.sentences, model.describer.templates.pairs
+    )
     explanations = []
     for position in positions:
         found = np.flatnonzero((words[:, FIRST] <= position) & (position < words[:, END]))
@@ -51,7 +54,7 @@ def explain(tagger: Tagger, tokens: Tokens, positions: list[int]) -> list[Explan
             raise ValueError(f"Token {position} is whitespace, which gets no tag.")
         word = int(found[0])
         rows: defaultdict[tuple[str, str], NDArray] = defaultdict(lambda: np.zeros(len(names)))
-        for feature, text, row in _contributions(model, tokens, tagging, word):
+        for feature, text, row in _contributions(model, tokens, tagging, pairs, word):
             rows[feature, text] += row[: len(names)]
         scores = np.sum(list(rows.values()), axis=0)
         tag = int(tagging.given[word])
@@ -74,7 +77,7 @@ def explain(tagger: Tagger, tokens: Tokens, positions: list[int]) -> list[Explan
 
 
 def _contributions(
-    model: Model, tokens: Tokens, tagging: Tagging, word: int
+    model: Model, tokens: Tokens, tagging: Tagging, pairs: NDArray, word: int
 ) -> Iterator[tuple[str, str, NDArray]]:
     """Name, text and padded tag scores of every feature of a word."""
     layout, weights, templates = tagging.layout, model.weights, model.describer.templates
@@ -100,7 +103,9 @@ def _contributions(
                 ("(edge)", "(added stop)")[row],
             )
         block = slice(slot * width, (slot + 1) * width)
-        for name, key in zip(templates.word.names, described.keys[row], strict=True):
+        for name, key in zip(
+            templates.word.names, word_features(described.values, templates.word)[row], strict=True
+        ):
             yield (
                 f"{name}@{offset}",
                 texts[offset],
@@ -108,9 +113,9 @@ def _contributions(
             )
         yield f"vector@{offset}", texts[offset], described.vectors[row] @ weights.dense[:, block]
 
-    pairs, places, offsets, keys, amounts, listed = tagging.features
+    offsets, keys, _, amounts, listed = tagging.features
     for name, terms, key in zip(
-        templates.pairs.names, templates.pairs.terms, pairs[:, places[word]], strict=True
+        templates.pairs.names, templates.pairs.terms, pairs[:, word], strict=True
     ):
         read = dict.fromkeys(terms[terms[:, 0] >= 0, 1].tolist())
         yield (

@@ -1,4 +1,4 @@
-"""Feature keys: those of a word type, and those that a token has from the words around it."""
+"""What a word has from beyond its window: listed names, and its other occurrences."""
 
 from typing import NamedTuple
 
@@ -6,69 +6,38 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .decoders import HISTORY_WINDOW
-from .gazetteer import FEATURES, Gazetteer, longest_name, name_key
+from .gazetteer import FEATURES, Gazetteer, expect_name, longest_name, name_key
 from .hashing import NONE, SEED, cell_of, mix, put
-from .jit import helper, kernel
+from .jit import kernel
 from .layout import Layout
+from .lookup import Lookup
 from .templates import (
     CASE_COLUMN,
-    FIRST_TERM_COLUMN,
-    HISTORY_COLUMN,
     LISTED_COLUMN,
-    MATCH_COLUMN,
-    MAX_TERMS,
-    REACH,
     Templates,
 )
-
-# Word types that every table starts with. EDGE stands beyond both ends of a sentence.
-EDGE, ADDED_STOP = range(2)
+from .windows import expect_values, place, template_keys
 
 CONTEXT_WINDOW = 200
 # On each side. It keeps the work linear when one word is repeated.
 MAX_OCCURRENCES = 4
 _NO_LINKS = np.zeros((0, 2), np.int32)
+_NO_KEYS = np.zeros((0, 0), np.uint64)
 _N_NAME_FEATURES = len(FEATURES)
 
 
 class TokenFeatures(NamedTuple):
-    pairs: NDArray[np.uint64]
-    """[pair templates, places] keys."""
-    places: NDArray[np.int32]
-    """[words] each word's column in `pairs`. Those of a sentence are consecutive."""
+    """The features that a word has from a name list, and from its other occurrences."""
+
     offsets: NDArray[np.int64]
-    """[words + 1] where each word's further features start in `keys`."""
+    """[words + 1] where each word's features start."""
     keys: NDArray[np.uint64]
     """Name features, then context templates for each other occurrence."""
+    places: NDArray[np.int32]
+    """For each key, the `place` of its word."""
     amounts: NDArray[np.float32]
     listed: NDArray[np.bool_]
     """[words] whether each is part of a listed name, and so has name features."""
-
-
-def word_features(values: NDArray, templates: Templates) -> NDArray[np.uint64]:
-    """Keys [types, word templates] for attributes [types, ATTRIBUTES]."""
-    keys = np.empty((len(values), len(templates.word.names)), np.uint64)
-    _word_features(values, templates.word.terms, templates.word.salts, keys)
-    return keys
-
-
-@kernel
-def _word_features(values: NDArray, terms: NDArray, salts: NDArray, keys: NDArray) -> None:
-    for word in range(len(values)):
-        for template in range(len(terms)):
-            key = salts[template]
-            for term in range(MAX_TERMS):
-                if terms[template, term, 0] < 0 or key == NONE:
-                    break
-                value = values[word, np.uint32(terms[template, term, 0])]
-                key = mix(key, value) if value != NONE else NONE
-            keys[word, template] = key
-
-
-@helper
-def type_at(types: NDArray, i: int, start: int, end: int) -> int:
-    """The type at position i, as seen from the sentence that runs from `start` to `end`."""
-    return types[i] if start <= i < end else EDGE
 
 
 def occurrences(
@@ -76,7 +45,7 @@ def occurrences(
 ) -> NDArray[np.int32]:
     """[words, 2]: the previous and next word of the document with the same value, or -1."""
     links = np.full((len(types), 2), -1, np.int32)
-    cells = np.zeros((1 << (2 * min(len(types), len(values))).bit_length(), 2), np.uint64)
+    cells = np.empty((4 * len(types) + 1, 2), np.uint64)
     _link(types, values, layout.sentences, layout.documents, column, window, cells, links)
     return links
 
@@ -86,7 +55,7 @@ def history_links(
 ) -> NDArray[np.int32]:
     if not templates.history:
         return _NO_LINKS
-    return occurrences(types, values, layout, HISTORY_COLUMN, HISTORY_WINDOW)
+    return occurrences(types, values, layout, templates.history_column, HISTORY_WINDOW)
 
 
 @kernel
@@ -97,17 +66,24 @@ def _link(
     documents: NDArray,
     column: int,
     window: int,
-    cells: NDArray,
+    room: NDArray,
     links: NDArray,
 ) -> None:
     for document in range(len(documents) - 1):
-        start = sentences[documents[document]]
-        for i in range(start, sentences[documents[document + 1]]):
-            key = values[types[i], column]
+        start, end = sentences[documents[document]], sentences[documents[document + 1]]
+        size = 1
+        while size < 2 * (end - start):
+            size *= 2
+        cells = room[:size]
+        for cell in range(size):
+            cells[cell, 0] = cells[cell, 1] = NONE
+        for i in range(start, end):
+            expect_values(values, types, i)
+            key = values[np.uint32(types[i]), column]
             if key != NONE:
                 cell = cell_of(cells, key)
                 previous = np.int64(cells[cell, 1]) - 1
-                if previous >= max(start, i - window):
+                if previous >= max(0, i - window):
                     links[i, 0], links[previous, 1] = previous, i
                 put(cells, cell, key, i)
 
@@ -121,61 +97,19 @@ def token_features(
     sources: NDArray,
 ) -> TokenFeatures:
     """For words of `types`, with attributes `values[types]`, in documents with keys `sources`."""
-    n_pairs, n_context = len(templates.pairs.names), len(templates.context.names)
-    links = (
-        occurrences(types, values, layout, MATCH_COLUMN, CONTEXT_WINDOW) if n_context else _NO_LINKS
-    )
-    n_places = len(types) + REACH * len(layout.sentences)
-    places = np.empty(len(types), np.int32)
-    columns = np.empty((values.shape[1], n_places), np.uint64)
-    own = np.zeros((n_pairs + n_context, n_places), np.uint64)
-    _own_keys(types, values, layout.sentences, *templates.token_arrays, places, columns, own)
-
-    size = len(types) * _N_NAME_FEATURES
-    size += np.count_nonzero(links >= 0) * MAX_OCCURRENCES * n_context
+    links, context, size = _NO_LINKS, _NO_KEYS, len(types) * _N_NAME_FEATURES
+    if templates.context.names:
+        links = occurrences(types, values, layout, templates.match_column, CONTEXT_WINDOW)
+        context = template_keys(types, values, layout.sentences, templates.context)
+        size += np.count_nonzero(links >= 0) * MAX_OCCURRENCES * len(context)
     offsets, listed = np.empty(len(types) + 1, np.int64), np.empty(len(types), np.bool_)
-    keys, amounts = np.empty(size, np.uint64), np.empty(size, np.float32)
+    keys, places = np.empty(size, np.uint64), np.empty(size, np.int32)
+    amounts = np.empty(size, np.float32)
     count = _token_features(
-        types, values, layout.sentences, layout.documents, links, places, own, n_pairs,
-        gazetteer.trie.cells, gazetteer.entries, sources, offsets, keys, amounts, listed,
+        types, values, layout.sentences, layout.documents, links, context,
+        gazetteer.trie, gazetteer.entries, sources, offsets, keys, places, amounts, listed,
     )  # fmt: skip
-    return TokenFeatures(own[:n_pairs], places, offsets, keys[:count], amounts[:count], listed)
-
-
-@kernel
-def _own_keys(
-    types: NDArray,
-    values: NDArray,
-    sentences: NDArray,
-    terms: NDArray,
-    salts: NDArray,
-    places: NDArray,
-    columns: NDArray,
-    own: NDArray,
-) -> None:
-    """Each template's key at each word, in `own[template, places[word]]`.
-
-    With the sentences' edges written out, a template is a few vectorised passes over columns.
-    """
-    place = 0
-    for sentence in range(len(sentences) - 1):
-        start, end = sentences[sentence], sentences[sentence + 1]
-        for i in range(start if sentence else start - REACH, end + REACH):
-            word_type = np.uint32(type_at(types, i, start, end))
-            for column in range(FIRST_TERM_COLUMN, len(columns)):
-                columns[np.uint64(column), np.uint64(place)] = values[word_type, np.uint64(column)]
-            if start <= i < end:
-                places[i] = place
-            place += 1
-    for template in range(len(terms)):
-        keys = own[template, REACH:]
-        for i in range(place - 2 * REACH):
-            keys[i] = salts[template]
-        for term in range(MAX_TERMS):
-            if terms[template, term, 0] >= 0:
-                read = columns[terms[template, term, 0], REACH + terms[template, term, 1] :]
-                for i in range(place - 2 * REACH):
-                    keys[i] = mix(keys[i], read[i]) if min(keys[i], read[i]) != NONE else NONE
+    return TokenFeatures(offsets, keys[:count], places[:count], amounts[:count], listed)
 
 
 @kernel
@@ -185,14 +119,13 @@ def _token_features(
     sentences: NDArray,
     documents: NDArray,
     links: NDArray,
-    places: NDArray,
-    own: NDArray,
-    n_pairs: int,
-    trie: NDArray,
+    context: NDArray,
+    trie: Lookup,
     entries: NDArray,
     sources: NDArray,
     offsets: NDArray,
     keys: NDArray,
+    places: NDArray,
     amounts: NDArray,
     listed: NDArray,
 ) -> int:
@@ -202,6 +135,8 @@ def _token_features(
         while sentence >= documents[document + 1]:
             document += 1
         for i in range(sentences[sentence], sentences[sentence + 1]):
+            expect_values(values, types, i)
+            expect_name(trie, values, types[np.uint64(min(i + 8, len(types) - 1))])
             offsets[i] = count
             if i >= name_end and values[types[i], LISTED_COLUMN] != NONE:
                 name_start, end = i, sentences[sentence + 1]
@@ -214,7 +149,7 @@ def _token_features(
                 keys[count] = name_key(
                     feature, label, i == name_start, i + 1 == name_end, exact, case
                 )
-                amounts[count] = 1
+                places[count], amounts[count] = place(i, sentence), 1
                 count += 1
 
             local, found = count, 0
@@ -223,8 +158,8 @@ def _token_features(
                 for _ in range(MAX_OCCURRENCES):
                     if other < 0 or abs(other - i) > CONTEXT_WINDOW:
                         break
-                    for template in range(n_pairs, len(own)):
-                        keys[count] = own[template, places[other]]
+                    for template in range(len(context)):
+                        keys[count], places[count] = context[template, other], place(i, sentence)
                         count += 1
                     other, found = links[other, side], found + 1
             for k in range(local, count):

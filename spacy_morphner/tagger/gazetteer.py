@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .hashing import NONE, SEED, KeyIndex, hash_codes, mix, value_of
-from .jit import helper, kernel
+from .hashing import NONE, SEED, hash_codes, mix
+from .jit import choose, helper, kernel
+from .lookup import Lookup, expect_key, look_up
 from .spelling import LISTED, LISTED2, Letters, code_points, spell, word_keys
 from .templates import LISTED_COLUMN, PLAIN_COLUMN, salt
 
@@ -44,14 +45,14 @@ class Gazetteer:
         length = bounds[:, 1] - bounds[:, 0]
         bounds[:, 1] -= (length > _MIN_ROOT) & np.isin(letters.plain[bounds[:, 1] - 1], _VOWELS)
         roots = word_keys(letters.plain, bounds, ending=False)
-        self.roots = KeyIndex.of(roots, np.zeros(len(roots)))
+        self.roots = Lookup.of(roots)
         offsets = np.cumsum([0, *map(len, words)])
         paths = np.empty((2, len(roots)), np.uint64)
         _trace(roots, exact, offsets, paths)
         ends = offsets[1:] - 1
         # Whole names come first, so that they win over the inner nodes, numbered len(names).
         numbers = np.arange(len(ends))
-        self.trie = KeyIndex.of(
+        self.trie = Lookup.of(
             np.concatenate([paths[1, ends], paths[0, ends], paths[0]]),
             np.concatenate([numbers, numbers, np.full(len(roots), len(ends))]),
         )
@@ -76,7 +77,7 @@ class Gazetteer:
     def read(self, letters: Letters, values: NDArray) -> None:
         """Fill in the two longest listed roots that each word starts with."""
         if self.names:
-            _find_roots(letters.plain, letters.bounds, self.roots.cells, values)
+            _find_roots(letters.plain, letters.bounds, self.roots, values)
 
 
 @kernel
@@ -89,17 +90,24 @@ def _trace(roots: NDArray, exact: NDArray, offsets: NDArray, paths: NDArray) -> 
 
 
 @kernel
-def _find_roots(plain: NDArray, bounds: NDArray, roots: NDArray, values: NDArray) -> None:
+def _find_roots(plain: NDArray, bounds: NDArray, roots: Lookup, values: NDArray) -> None:
     for word in range(len(bounds)):
         start, cut = bounds[word, 0], bounds[word, 1]
         shortest = max(cut - _MAX_ADDED, min(start + _MIN_ROOT, cut))
         key = hash_codes(plain, start, shortest)
+        longest = second = NONE
         for end in range(shortest, cut + 1):
             # A short root starts too many other words to take a long ending.
-            if cut - end <= end - start and value_of(roots, key) >= 0:
-                values[word, LISTED2] = values[word, LISTED]
-                values[word, LISTED] = key
-            key = mix(key, plain[end])
+            listed = (cut - end <= end - start) & (look_up(roots, key) >= 0)
+            longest, second = choose(listed, key, longest), choose(listed, longest, second)
+            key = mix(key, plain[np.uint64(end)])
+        values[word, LISTED], values[word, LISTED2] = longest, second
+
+
+@helper
+def expect_name(trie: Lookup, values: NDArray, word_type: int) -> None:
+    """Start fetching what `longest_name` first reads for a word."""
+    expect_key(trie, mix(SEED, values[np.uint32(word_type), LISTED_COLUMN]))
 
 
 @helper
@@ -108,7 +116,7 @@ def longest_name(
     values: NDArray,
     start: int,
     end: int,
-    trie: NDArray,
+    trie: Lookup,
     entries: NDArray,
     source: np.uint64,
 ) -> tuple[int, int, bool]:
@@ -120,12 +128,12 @@ def longest_name(
         for column in range(LISTED_COLUMN, LISTED_COLUMN + 2):
             if entry < 0 and values[types[i], column] != NONE:
                 step = mix(path, values[types[i], column])
-                entry = value_of(trie, step)
+                entry = look_up(trie, step)
         if entry < 0:
             break
         path, exact_path = step, mix(exact_path, values[types[i], PLAIN_COLUMN])
         if entry < len(entries):
-            exact = value_of(trie, exact_path)
+            exact = look_up(trie, exact_path)
             if 0 <= exact < len(entries) and (source == NONE or entries[exact, 1] != source):
                 best, best_entry, best_exact = i + 1, exact, True
             elif source == NONE or entries[entry, 1] != source:

@@ -20,6 +20,7 @@ from .model import Model
 from .perceptron import MISTAKES, NEEDED, ROWS, STEP, TOKEN_KEYS, Data, Rules, Scratch, State
 from .templates import PLAIN_COLUMN, REACH, WINDOW
 from .weights import SparseWeights, Weights
+from .windows import template_keys, word_features
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,8 @@ class TypeFeatures(Lexicon):
         super()._store(first, new)
         end = first + len(new.kinds)
         self.features, self.vectors = grown(self.features, end), grown(self.vectors, end)
-        numbers, _ = self.feature_index.number(new.keys.ravel())
-        self.features[first:end] = numbers.reshape(new.keys.shape)
+        keys = word_features(new.values, self.describer.templates.word)
+        self.features[first:end] = self.feature_index.number(keys.ravel())[0].reshape(keys.shape)
         self.vectors[first:end] = new.vectors
 
 
@@ -129,7 +130,7 @@ class Learner:
 
         self.lexicon.feature_index.number(weights.word.keys)
         keys, slots, rows = unpack(weights.word)
-        self.state.word_rows[self.lexicon.feature_index.find(keys), slots] = rows
+        self.state.word_rows[self.lexicon.feature_index.number(keys)[0], slots] = rows
         keys, _, rows = unpack(weights.token)
         self.token_index = KeyIndex.of(keys, rows)
         self.state.counters[TOKEN_KEYS] = self.token_index.count
@@ -146,11 +147,13 @@ class Learner:
         features = token_features(
             types, lexicon.values, layout, describer.templates, describer.gazetteer, sources
         )
+        pairs = template_keys(types, lexicon.values, layout.sentences, describer.templates.pairs)
         links = history_links(types, lexicon.values, layout, describer.templates)
         given = np.full(len(gold), UNKNOWN, np.int32)
         data = Data(
-            lexicon.features, lexicon.vectors, types, layout.sentences, features, links, gold, given
-        )
+            lexicon.features, lexicon.vectors, types, layout.sentences,
+            pairs, features, links, gold, given,
+        )  # fmt: skip
         order = self._order(layout.sentences, layout.documents)
         scratch = self._scratch(layout, features)
         self.state.counters[MISTAKES] = 0
@@ -169,7 +172,7 @@ class Learner:
 
     def _scratch(self, layout: Layout, features: TokenFeatures) -> Scratch:
         places = layout.longest + 2 * REACH
-        n_keys = places * len(features.pairs) + 1
+        n_keys = places * len(self.lexicon.describer.templates.pairs.names) + 1
         n_keys += np.diff(features.offsets[layout.sentences]).max(initial=0)
         return Scratch(
             features=np.empty((places, self.lexicon.features.shape[1] + 1, 2), np.int32),

@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..text import ending_start, normalise, strip_diacritics
-from .arrays import grown
+from .arrays import aligned_zeros, grown
 from .embedding import Embedding
-from .features import ADDED_STOP, EDGE, word_features
 from .gazetteer import Gazetteer
 from .hashing import KeyIndex, mix
 from .jit import kernel
 from .layout import END, FIRST, Layout, lay_out
+from .lookup import Lookup
 from .spelling import (
     HAS_ENDING,
     IS_ENDING,
@@ -28,6 +28,7 @@ from .spelling import (
     word_keys,
 )
 from .templates import Templates, salt
+from .windows import ADDED_STOP, EDGE
 
 # How a sentence is read, as bits. Training also reads sentences as they might have been typed.
 CASELESS, NO_DIACRITICS, NO_APOSTROPHE = 1, 2, 4
@@ -51,8 +52,6 @@ class Tokens(NamedTuple):
 class Description(NamedTuple):
     values: NDArray[np.uint64]
     kinds: NDArray[np.uint16]
-    keys: NDArray[np.uint64]
-    """[types, word templates]"""
     vectors: NDArray[np.float32]
 
 
@@ -65,12 +64,12 @@ class Describer:
     abbreviations: list[str]
     embedding: Embedding | None
     gazetteer: Gazetteer
-    _abbreviations: KeyIndex = field(init=False)
+    _abbreviations: Lookup = field(init=False)
 
     def __post_init__(self) -> None:
         letters = spell(self.abbreviations, self.lang)
         keys = word_keys(letters.plain, letters.bounds, ending=True)
-        self._abbreviations = KeyIndex.of(keys, np.zeros(len(keys)))
+        self._abbreviations = Lookup.of(keys)
 
     @property
     def vector_width(self) -> int:
@@ -78,13 +77,13 @@ class Describer:
 
     def describe(self, words: Sequence[str], caseless: NDArray) -> Description:
         letters = spell(words, self.lang)
-        values, kinds = read_attributes(letters, caseless, self._abbreviations.cells)
+        values, kinds = read_attributes(letters, caseless, self._abbreviations)
         self.gazetteer.read(letters, values)
         if self.embedding:
             vectors = self.embedding.read(letters, values, self.lang)
         else:
             vectors = np.zeros((len(words), 0), np.float32)
-        return Description(values, kinds, word_features(values, self.templates), vectors)
+        return Description(values, kinds, vectors)
 
     def describe_fixed(self) -> Description:
         """The edge of a sentence, and the stop that is added to one."""
@@ -92,7 +91,7 @@ class Describer:
         fixed.values[EDGE] = _FIXED_TYPES[EDGE]
         fixed.values[EDGE, [NOCASE, NAME, LISTED, LISTED2]] = 0
         fixed.vectors[EDGE] = 0
-        return fixed._replace(keys=word_features(fixed.values, self.templates))
+        return fixed
 
 
 class Lexicon:
@@ -102,7 +101,7 @@ class Lexicon:
         self.describer = describer
         self.index = KeyIndex()
         self.kinds = np.zeros(room, np.uint16)
-        self.values = np.zeros((room, len(describer.templates.columns)), np.uint64)
+        self.values = aligned_zeros((room, len(describer.templates.columns)), np.uint64)
         self.index.number(_FIXED_TYPES)
         self._store(0, describer.describe_fixed())
 

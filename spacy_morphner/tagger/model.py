@@ -7,10 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..scheme import BEGIN, LAST, OUTSIDE, UNIT, UNKNOWN, tag_count
-from .arrays import aligned_zeros, grown
+from ..scheme import BEGIN, LAST, OUTSIDE, UNIT, UNKNOWN
 from .decoders import (
-    MAX_HISTORY,
     add_backward,
     add_history,
     force,
@@ -19,17 +17,16 @@ from .decoders import (
     make_legal,
     viterbi,
 )
-from .emissions import add_vector, sum_window
-from .features import ADDED_STOP, TokenFeatures, history_links, token_features, type_at
-from .hashing import LOOKAHEAD
-from .jit import LANES, helper, kernel, padded, splat, store
+from .emissions import sum_window
+from .features import TokenFeatures, history_links, token_features
+from .jit import LANES, helper, kernel, prefetch
 from .layout import FIRST, NAME_END, Layout
-from .lexicon import Describer, Description, Lexicon, Tokens
-from .templates import REACH, WINDOW
-from .weights import Weights, add_feature, expect_feature
+from .lexicon import Describer, Tokens
+from .table import TypeScores
+from .templates import REACH
+from .weights import Packed, Weights, add_features, find_features
+from .windows import ADDED_STOP, STRETCH, Room, find_templates, make_room, place, write_stretch
 
-# When the table of types is this large, it is emptied. Frequent words are back at once.
-_MAX_TABLE_BYTES = 96 << 20
 MAX_LABELS = 1000
 
 
@@ -43,64 +40,12 @@ class Model:
     """Slope and intercept from an entity's lead to the log-odds that it is right."""
 
 
-class TypeScores(Lexicon):
-    """For each type, all that its word features and vector add to the tags around it."""
-
-    def __init__(self, model: Model) -> None:
-        self.weights = model.weights
-        width = WINDOW * padded(tag_count(len(model.labels)))
-        # Memory is taken only as it is used, and growing would mean copying.
-        room = 3 * _MAX_TABLE_BYTES // 2 // (4 * width)
-        self.rows = aligned_zeros((room, width))
-        super().__init__(model.describer, room)
-
-    def _store(self, first: int, new: Description) -> None:
-        super()._store(first, new)
-        self.rows = grown(self.rows, first + len(new.kinds))
-        word = self.weights.word
-        found = word.index.find(new.keys.ravel()).reshape(new.keys.shape)
-        _score_types(
-            found,
-            word.rows,
-            word.entries,
-            self.weights.unit,
-            new.vectors,
-            self.weights.dense,
-            self.rows,
-            first,
-        )
-
-    @property
-    def size(self) -> int:
-        return self.index.count * (self.rows[0].nbytes + self.values[0].nbytes)
-
-
-@kernel
-def _score_types(
-    found: NDArray,
-    weights: NDArray,
-    entries: NDArray,
-    unit: float,
-    vectors: NDArray,
-    dense: NDArray,
-    rows: NDArray,
-    first: int,
-) -> None:
-    for word in range(len(found)):
-        for column in range(0, rows.shape[1], LANES):
-            store(rows, first + word, column, splat(0))
-        for k in range(found.shape[1]):
-            expect_feature(weights, found[min(word + 1, len(found) - 1), k])
-            if found[word, k] >= 0:
-                add_feature(rows, first + word, weights, entries, found[word, k], unit)
-        add_vector(rows, first + word, vectors, word, dense)
-
-
 class Tagging(NamedTuple):
     """Everything about one tagged batch."""
 
     layout: Layout
     types: NDArray[np.int32]
+    values: NDArray[np.uint64]
     features: TokenFeatures
     tags: NDArray[np.int32]
     given: NDArray[np.int32]
@@ -131,7 +76,7 @@ class Tagger:
     @property
     def table(self) -> TypeScores:
         if self._table is None:
-            self._table = TypeScores(self.model)
+            self._table = TypeScores(self.model.describer, self.model.weights)
         return self._table
 
     def entities(
@@ -149,7 +94,7 @@ class Tagger:
     def tag(self, tokens: Tokens, blocked: NDArray | None, leads: bool) -> Tagging:
         model, describer, weights = self.model, self.model.describer, self.model.weights
         with self.lock:
-            if self.table.size > _MAX_TABLE_BYTES:
+            if self.table.is_full:
                 self._table = None
             table = self.table
             layout, token_types = table.lay_out(tokens)
@@ -164,19 +109,18 @@ class Tagger:
         if blocked is not None:
             before = np.concatenate([[0], np.cumsum(blocked)])
             outside |= before[layout.words[:, NAME_END]] > before[layout.words[:, FIRST]]
-        longest = layout.longest
-        scratch = np.empty((2, longest, rows.shape[1] // WINDOW), np.float32)
+        pairs = describer.templates.pairs
+        room = make_room(max(layout.longest, STRETCH), values.shape[1], pairs)
+        scratch = np.empty((2, len(room.window), weights.token.width), np.float32)
         tags, given = np.empty((2, len(types)), np.int32)
         out = np.empty(len(types) if leads else 0, np.float32)
-        window, token = np.empty(longest + MAX_HISTORY, np.int64), weights.token
-        pairs = token.index.find(features.pairs.ravel()).reshape(features.pairs.shape)
         _tag(
-            types, layout.sentences, rows, pairs, features.places, features.offsets,
-            token.index.find(features.keys), features.amounts, token.rows, token.entries,
-            weights.unit, weights.transitions, len(model.labels), model.decoder == "greedy", links,
-            outside, window, scratch[0], scratch[1], given, tags, out,
+            types, layout.sentences, rows, values, pairs.terms, pairs.salts, features,
+            weights.token.packed, weights.unit, weights.transitions, len(model.labels),
+            model.decoder == "greedy", links, outside, room, np.empty(len(features.keys), np.int32),
+            scratch[0], scratch[1], given, tags, out,
         )  # fmt: skip
-        return Tagging(layout, types, features, tags, given, links, out)
+        return Tagging(layout, types, values, features, tags, given, links, out)
 
 
 @helper
@@ -193,63 +137,77 @@ def _tag(
     types: NDArray,
     sentences: NDArray,
     rows: NDArray,
-    pairs: NDArray,
-    places: NDArray,
-    offsets: NDArray,
-    others: NDArray,
-    amounts: NDArray,
-    weights: NDArray,
-    entries: NDArray,
+    values: NDArray,
+    terms: NDArray,
+    salts: NDArray,
+    features: TokenFeatures,
+    weights: Packed,
     unit: float,
     transitions: NDArray,
     n_labels: int,
     is_greedy: bool,
     links: NDArray,
     outside: NDArray,
-    window: NDArray,
-    scores: NDArray,
+    room: Room,
+    others: NDArray,
+    stretch: NDArray,
     lattice: NDArray,
     given: NDArray,
     tags: NDArray,
     leads: NDArray,
 ) -> None:
-    """`window` is room to list rows in: those of a sentence's types, then of a word's history."""
+    """Score a stretch of sentences, then decode each. Once the stretch is scored, `room.window` is
+    free to list the rows of a word's history."""
     for i in range(len(given)):
         given[i] = UNKNOWN
-    for sentence in range(len(sentences) - 1):
-        start, end = np.int64(sentences[sentence]), np.int64(sentences[sentence + 1])
-        n = end - start
-        for i in range(n + 2 * REACH):
-            window[i] = type_at(types, start + i - REACH, start, end)
-        sum_window(rows, window, n, scores)
-        for template in range(len(pairs)):
-            found = pairs[template, places[start] :]
+    first, window = 0, room.window
+    while first < len(sentences) - 1:
+        following, size = write_stretch(types, sentences, first, window)
+        find_templates(weights, values, terms, salts, size, room)
+        a, b = features.offsets[sentences[first]], features.offsets[sentences[following]]
+        find_features(weights, features.keys[a:b], others)
+        for i in range(size + 2 * REACH):
+            for column in range(0, rows.shape[1], LANES):
+                prefetch(rows, window[i] * rows.shape[1] + column)
+        sum_window(rows, window, size, stretch)
+        for template in range(len(terms)):
+            add_features(
+                stretch, 0, room.found[template, :size], room.counting, room.ones, weights, unit
+            )
+        base = place(sentences[first], first)
+        add_features(
+            stretch,
+            -base,
+            others[: b - a],
+            features.places[a:],
+            features.amounts[a:],
+            weights,
+            unit,
+        )
+        for sentence in range(first, following):
+            start, end = np.int64(sentences[sentence]), np.int64(sentences[sentence + 1])
+            n, scores = end - start, stretch[place(start, sentence) - base :]
             for i in range(n):
-                expect_feature(weights, found[min(i + LOOKAHEAD, len(found) - 1)])
-                add_feature(scores, i, weights, entries, found[i], unit)
-        for i in range(n):
-            for k in range(offsets[start + i], offsets[start + i + 1]):
-                expect_feature(weights, others[min(k + LOOKAHEAD, len(others) - 1)])
-                add_feature(scores, i, weights, entries, others[k], unit * amounts[k])
-            if not is_greedy:
-                count = history(links, given, start + i, start, len(given), n_labels, window)
-                add_history(scores, i, transitions, window, count, False)
-            if outside[start + i]:
-                force(scores, i, OUTSIDE)
-        if is_greedy:
-            greedy(scores, start, n, transitions, n_labels, links, given, window, given[start:])
-            make_legal(given[start:], n, n_labels, tags[start:])
-        else:
-            viterbi(scores, n, transitions, n_labels, lattice, tags[start:])
-            for i in range(start, end):
-                given[i] = tags[i]
+                if not is_greedy:
+                    count = history(links, given, start + i, start, len(given), n_labels, window)
+                    add_history(scores, i, transitions, window, count, False)
+                if outside[start + i]:
+                    force(scores, i, OUTSIDE)
+            if is_greedy:
+                greedy(scores, start, n, transitions, n_labels, links, given, window, given[start:])
+                make_legal(given[start:], n, n_labels, tags[start:])
+            else:
+                viterbi(scores, n, transitions, n_labels, lattice, tags[start:])
+                for i in range(start, end):
+                    given[i] = tags[i]
+                if len(leads):
+                    add_backward(scores, n, transitions, n_labels, lattice)
             if len(leads):
-                add_backward(scores, n, transitions, n_labels, lattice)
-        if len(leads):
-            for i in range(n):
-                leads[start + i] = _lead(
-                    scores if is_greedy else lattice, i, given[start + i], 4 * n_labels + 1
-                )
+                for i in range(n):
+                    leads[start + i] = _lead(
+                        scores if is_greedy else lattice, i, given[start + i], 4 * n_labels + 1
+                    )
+        first = following
 
 
 @kernel

@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 
 from ..scheme import UNKNOWN
 from .decoders import add_history, force, greedy, history, history_amount, previous_row, viterbi
-from .emissions import add_row, add_vector, sum_window
-from .features import TokenFeatures, type_at
+from .emissions import add_row, add_vectors, sum_window
+from .features import TokenFeatures
 from .hashing import NONE, cell_of, expect, mix, put, value_of
 from .jit import LANES, add, add_product, helper, kernel, load, prefetch, splat, store
 from .templates import REACH, WINDOW
+from .windows import type_at
 
 # Places in `State.counters`.
 STEP, ROWS, TOKEN_KEYS, MISTAKES, NEEDED = range(5)
@@ -60,6 +61,7 @@ class Data(NamedTuple):
     type_vectors: NDArray[np.float32]
     types: NDArray[np.int32]
     sentences: NDArray[np.int32]
+    pairs: NDArray[np.uint64]
     features: TokenFeatures
     links: NDArray[np.int32]
     gold: NDArray[np.int32]
@@ -113,13 +115,11 @@ def _drop_out(
             coin = np.uint32((np.uint32(coins) ^ np.uint32(d)) * np.uint32(0x9E3779B1))
             coin = np.uint32((coin ^ (coin >> np.uint32(15))) * np.uint32(0x85EBCA6B))
             scratch.vectors[i, d] = data.type_vectors[word, d] * boost * np.float32(coin >= least)
-    features, n_pairs, count = data.features, len(data.features.pairs), 0
+    features, n_pairs, count = data.features, len(data.pairs), 0
     for i in range(end - start):
         scratch.offsets[i], first, coins = count, features.offsets[start + i], mix(noise, -1 - i)
         for k in range(-n_pairs, features.offsets[start + i + 1] - first):
-            key = (
-                features.pairs[k, features.places[start + i]] if k < 0 else features.keys[first + k]
-            )
+            key = data.pairs[k, start + i] if k < 0 else features.keys[first + k]
             scratch.keys[count] = key
             scratch.amounts[count] = 1 if k < 0 else features.amounts[first + k]
             expect(state.token_rows, key)
@@ -145,8 +145,7 @@ def _score(state: State, rules: Rules, data: Data, scratch: Scratch, start: int,
                 k += 1
             for slot, total in enumerate((a, b, c, d, e)):
                 store(rows, i, slot * width + column, add_product(splat(0), splat(boost), total))
-    for i in range(n + 2 * REACH):
-        add_vector(rows, i, scratch.vectors, i, state.dense[0])
+    add_vectors(rows, scratch.vectors, n + 2 * REACH, state.dense[0])
     sum_window(rows, scratch.window, n, scratch.scores)
     for i in range(n):
         for k in range(scratch.offsets[i], scratch.offsets[i + 1]):

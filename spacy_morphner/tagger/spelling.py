@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..text import ending_start, lower, normalise, plain_letters
-from .hashing import NONE, SEED, hash_codes, mix, value_of
+from ..text import is_ending, lower, normalise, plain_letters
+from .hashing import NONE, SEED, hash_codes, mix
 from .jit import helper, kernel
+from .lookup import Lookup, look_up
 
 MAX_PREFIX, MAX_SUFFIX = 8, 6
 _MAX_EXACT = 4
@@ -90,16 +91,19 @@ def spell(words: Sequence[str], lang: str) -> Letters:
     written, folded = code_points(text), code_points(lower(text, lang))
     plain, bounds = np.empty_like(folded), np.empty((len(words), 3), np.int64)
     if _find_words(folded, _character_tables()[1], plain, bounds):
-        marked = np.flatnonzero(bounds[:, 1] < 0)
+        marked = np.flatnonzero(bounds[:, 1] < bounds[:, 2])
         bounds[marked, 1] = [
-            start + ending_start(text[start:end], lang) for start, _, end in bounds[marked].tolist()
+            cut
+            if is_ending(text[cut + 1 : end], text[start] if cut == start + 1 else "", lang)
+            else end
+            for start, cut, end in zip(*bounds[marked].T.tolist(), strict=True)
         ]
     return Letters(written, folded, plain, bounds)
 
 
 @kernel
 def _find_words(folded: NDArray, plain_codes: NDArray, plain: NDArray, bounds: NDArray) -> bool:
-    """Fill `plain` and `bounds`, leaving the ending -1 in words with an apostrophe, if any."""
+    """Fill `plain` and `bounds`, as if every last apostrophe set off an ending. Say if any did."""
     word = start = 0
     last_apostrophe = -1
     for i in range(len(folded)):
@@ -109,16 +113,16 @@ def _find_words(folded: NDArray, plain_codes: NDArray, plain: NDArray, bounds: N
             last_apostrophe = i
         elif code == 0:
             bounds[word, 0] = start
-            bounds[word, 1] = -1 if last_apostrophe >= start else i
+            bounds[word, 1] = last_apostrophe if last_apostrophe >= start else i
             bounds[word, 2] = i
             word, start = word + 1, i + 1
     return last_apostrophe >= 0
 
 
 def read_attributes(
-    letters: Letters, caseless: NDArray, abbreviations: NDArray
+    letters: Letters, caseless: NDArray, abbreviations: Lookup
 ) -> tuple[NDArray[np.uint64], NDArray[np.uint16]]:
-    """Attributes [words, ATTRIBUTES] and kinds [words]. `abbreviations` is a `KeyIndex`'s cells."""
+    """Attributes [words, ATTRIBUTES] and kinds [words]."""
     values = np.zeros((len(caseless), len(ATTRIBUTES)), np.uint64)
     kinds = np.empty(len(caseless), np.uint16)
     _read_attributes(*letters, caseless, _character_tables()[0], abbreviations, values, kinds)
@@ -189,7 +193,7 @@ def _read_attributes(
     bounds: NDArray,
     caseless: NDArray,
     classes: NDArray,
-    abbreviations: NDArray,
+    abbreviations: Lookup,
     values: NDArray,
     kinds: NDArray,
 ) -> None:
@@ -204,7 +208,7 @@ def _read_attributes(
         values[word, PLAIN] = hash_codes(plain, start, cut)
         values[word, ENDING] = hash_codes(plain, cut, end) if cut < end else NONE
         values[word, LENGTH] = 1 + min(cut - start, 12)
-        if cut == end and value_of(abbreviations, values[word, PLAIN]) >= 0:
+        if cut == end and look_up(abbreviations, values[word, PLAIN]) >= 0:
             kinds[word] |= TAKES_PERIOD
 
         digits = backwards = prefix = suffix = SEED

@@ -18,9 +18,9 @@ from .arrays import aligned_zeros
 from .decoders import TRANSITION_BLOCKS
 from .embedding import Embedding
 from .gazetteer import Gazetteer, Name
-from .hashing import KeyIndex
 from .jit import padded
 from .lexicon import Describer
+from .lookup import Lookup
 from .model import MAX_LABELS, Model
 from .spelling import MAX_CLUSTERINGS
 from .templates import WINDOW, Templates
@@ -162,11 +162,11 @@ class _Arrays:
         _check_range(f"{name}_entries", entries[:, 0], 0, width)
         return SparseWeights(keys, counts, entries, width)
 
-    def index(self, name: str, n_rows: int) -> KeyIndex:
+    def index(self, name: str, n_rows: int) -> Lookup:
         keys = self.take(f"{name}_keys", np.uint64, None)
         rows = self.take(f"{name}_rows", np.uint32, len(keys))
         _check_range(f"{name}_rows", rows, 0, n_rows)
-        return KeyIndex.of(keys, rows)
+        return Lookup.of(keys, rows)
 
 
 def _check_range(name: str, array: NDArray, low: float, high: float) -> None:
@@ -235,9 +235,9 @@ def _embedding(arrays: _Arrays, table: Table, n_clusterings: int) -> Embedding:
     row_clusters = arrays.take("row_clusters", np.uint16, None, n_clusterings)
     words = arrays.index("vector", min(n_rows, len(row_clusters)))
     pieces = arrays.index("piece", n_rows)
-    if table.floret and (words.count or pieces.count):
+    if table.floret and (words.size or pieces.size):
         raise ValueError("floret vectors have no keys")
-    n_parts = bool(words.count or table.floret) + bool(pieces.count)
+    n_parts = bool(words.size or table.floret) + bool(pieces.size)
     means = arrays.take("means", np.float32, max(n_parts, 1), dimensions)
     centroids = [
         arrays.take(f"centroids{n}", np.float32, None, dimensions) for n in range(n_clusterings)

@@ -24,10 +24,9 @@ WINDOW = 2 * REACH + 1
 MAX_PREVIOUS_TAGS = 3
 MAX_TERMS = 4
 MAX_TEMPLATES = 500
-# The leading columns of `Templates.columns`. The attributes that token templates read follow.
-MATCH_COLUMN, CASE_COLUMN, LISTED_COLUMN, _, PLAIN_COLUMN, HISTORY_COLUMN, FIRST_TERM_COLUMN = (
-    range(7)
-)
+# The leading columns of `Templates.columns`, which name lists read.
+_LEADING = (LISTED, LISTED2, CASE, PLAIN)
+LISTED_COLUMN, _, CASE_COLUMN, PLAIN_COLUMN = range(len(_LEADING))
 _TERM = re.compile(r"([a-z0-9+-]+)@([-+]?\d)(?::([-+]?\d))?")
 _SAME = re.compile(r"same\((\w+)\) (.+)")
 _FROM_VECTORS = "vector|cluster|known|piece|capital"
@@ -95,16 +94,13 @@ class Templates:
         match = ATTRIBUTES.index(self._match or "name")
         history = ATTRIBUTES.index(self.history or "name")
         used = {*self.pairs.terms[:, :, 0].flat, *self.context.terms[:, :, 0].flat} - {-1}
-        leading = [match, CASE, LISTED, LISTED2, PLAIN, history]
-        self.columns = np.array([*leading, *sorted(used)])
+        columns = list(dict.fromkeys([*_LEADING, match, history, *sorted(used)]))
+        self.columns = np.array(columns)
+        self.match_column, self.history_column = columns.index(match), columns.index(history)
         for group in (self.pairs, self.context):
             attributes = group.terms[:, :, 0]
             real = attributes >= 0
-            attributes[real] = len(leading) + np.searchsorted(sorted(used), attributes[real])
-        self.token_arrays = (
-            np.concatenate([self.pairs.terms, self.context.terms]),
-            np.concatenate([self.pairs.salts, self.context.salts]),
-        )
+            attributes[real] = list(map(columns.index, attributes[real]))
 
     def _add(self, text: str) -> None:
         same = _SAME.fullmatch(text)

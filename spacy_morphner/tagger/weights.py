@@ -1,18 +1,40 @@
 """A trained perceptron's weights, packed for tagging and storing."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .arrays import aligned_zeros
-from .hashing import KeyIndex
-from .jit import LANES, add_product, helper, kernel, load, load_int16, prefetch, splat, store
+from .jit import (
+    LANES,
+    add_product,
+    helper,
+    kernel,
+    load,
+    load_int16,
+    lowest_bit,
+    prefetch,
+    splat,
+    store,
+)
+from .lookup import Lookup, look_up_all
 
-_COUNT_BITS = 16
-_COUNT_MASK = (1 << _COUNT_BITS) - 1
 # A feature with a weight in one column of this many is quicker to add as a whole row.
 _FULL_ENOUGH = 16
+_MASK = 64
+
+
+class Packed(NamedTuple):
+    """Sparse weights as kernels read them."""
+
+    index: Lookup
+    """From a key to its row, or else to -2 minus where its run starts in `entries`."""
+    rows: NDArray[np.int16]
+    """The fuller runs, written out."""
+    entries: NDArray[np.int16]
+    """The other runs, each after an entry that holds its length."""
 
 
 @dataclass
@@ -24,37 +46,44 @@ class SparseWeights:
     entries: NDArray[np.int16]
     """[weights, 2] of (column, weight in units of `Weights.unit`)."""
     width: int
-    index: KeyIndex = field(init=False)
-    """From a key to its place: the start and count of its run, or else its row and a count of 0."""
-    rows: NDArray[np.int16] = field(init=False)
-    """The fuller runs, written out. Row 0 is zero, and stands for every unknown feature."""
+    packed: Packed = field(init=False)
 
     def __post_init__(self) -> None:
-        least = max(self.width // _FULL_ENOUGH, 1)
-        self.rows = aligned_zeros((1 + int((self.counts >= least).sum()), self.width), np.int16)
-        places = np.empty(len(self.keys), np.int64)
-        _place(self.counts, self.entries, least, self.rows, places)
-        self.index = KeyIndex.of(self.keys, places)
+        full = self.counts >= max(self.width // _FULL_ENOUGH, 1)
+        rows = aligned_zeros((int(full.sum()), self.width), np.int16)
+        entries = np.zeros((int(self.counts[~full].sum()) + len(full) - len(rows), 2), np.int16)
+        places = np.empty(len(full), np.int32)
+        _pack(self.counts, self.entries, full, rows, entries, places)
+        self.packed = Packed(Lookup.of(self.keys, places), rows, entries)
 
     def row(self, key: np.uint64) -> NDArray[np.float64]:
         """One feature's weights, written out."""
-        start, count = divmod(max(int(self.index.find(np.array([key]))[0]), 0), 1 << _COUNT_BITS)
-        row = self.rows[0 if count else start].astype(np.float64)
-        np.add.at(row, *self.entries[start : start + count].T)
+        index, rows, entries = self.packed
+        place, row = index.get(key), np.zeros(self.width)
+        if place >= 0:
+            row += rows[place]
+        elif place < -1:
+            np.add.at(row, *entries[-1 - place :][: entries[-2 - place, 0]].T)
         return row
 
 
 @kernel
-def _place(counts: NDArray, entries: NDArray, least: int, rows: NDArray, places: NDArray) -> None:
-    start = row = 0
+def _pack(
+    counts: NDArray, runs: NDArray, full: NDArray, rows: NDArray, entries: NDArray, places: NDArray
+) -> None:
+    start = row = entry = 0
     for feature in range(len(counts)):
         count = np.int64(counts[feature])
-        places[feature] = start << _COUNT_BITS | count if count else 0
-        if count >= least:
-            row += 1
-            places[feature] = row << _COUNT_BITS
+        if full[feature]:
             for k in range(start, start + count):
-                rows[row, entries[k, 0]] = entries[k, 1]
+                rows[row, runs[k, 0]] = runs[k, 1]
+            places[feature], row = row, row + 1
+        else:
+            entries[entry, 0] = count
+            for k in range(count):
+                for side in range(2):
+                    entries[entry + 1 + k, side] = runs[start + k, side]
+            places[feature], entry = -2 - entry, entry + 1 + count
         start += count
 
 
@@ -71,24 +100,53 @@ class Weights:
 
 
 @helper
-def expect_feature(rows: NDArray, place: int) -> None:
-    prefetch(rows, (max(place, 0) >> _COUNT_BITS) * rows.shape[1] * (place & _COUNT_MASK == 0))
+def find_features(weights: Packed, keys: NDArray, found: NDArray) -> None:
+    """Look keys up for `add_features`, and start fetching their weights."""
+    look_up_all(weights.index, keys, found)
+    rows, width = weights.rows, weights.rows.shape[1]
+    for k in range(len(keys)):
+        prefetch(rows, max(found[k], 0) * width)
+    for k in range(len(keys) if width > LANES else 0):
+        prefetch(rows, max(found[k], 0) * width + width // 2)
+        prefetch(rows, max(found[k], 0) * width + width - 1)
+        prefetch(weights.entries, 2 * max(-2 - found[k], 0))
 
 
 @helper
-def add_feature(
-    target: NDArray, row: int, rows: NDArray, entries: NDArray, place: int, amount: float
+def add_features(
+    target: NDArray,
+    base: int,
+    found: NDArray,
+    owners: NDArray,
+    amounts: NDArray,
+    weights: Packed,
+    unit: float,
 ) -> None:
-    """Add the weights at a place that `SparseWeights.index` gave to `target[row]`."""
-    start, count = max(place, 0) >> _COUNT_BITS, max(place, 0) & _COUNT_MASK
-    if count:
-        for k in range(np.uint64(start), np.uint64(start + count)):
-            target[np.uint64(row), np.uint16(entries[k, 0])] += np.float32(amount) * np.float32(
-                entries[k, 1]
-            )
-    else:
-        for column in range(0, rows.shape[1], LANES):
-            total = add_product(
-                load(target, row, column), splat(amount), load_int16(rows, start, column)
-            )
-            store(target, row, column, total)
+    """Add `amounts[k]` times the weights of `found[k]` to `target[base + owners[k]]`.
+
+    Whether a key has weights, and in which form, is past predicting. Going through the bits of a
+    mask takes one mispredicted branch for 64 keys.
+    """
+    rows, entries, one = weights.rows, weights.entries, np.uint64(1)
+    n_sparse = 0
+    for first in range(0, len(found), _MASK):
+        full, some = np.uint64(0), found[first : first + _MASK]
+        for k in range(len(some)):
+            full |= np.uint64(some[k] >= 0) << np.uint64(k)
+            n_sparse += some[k] < -1
+        while full:
+            at, full = np.uint64(first) + lowest_bit(full), full & (full - one)
+            row, scale, source = base + owners[at], splat(np.float32(unit) * amounts[at]), found[at]
+            for column in range(0, rows.shape[1], LANES):
+                weight = load_int16(rows, source, column)
+                store(target, row, column, add_product(load(target, row, column), scale, weight))
+    for first in range(0, len(found) if n_sparse else 0, _MASK):
+        sparse, some = np.uint64(0), found[first : first + _MASK]
+        for k in range(len(some)):
+            sparse |= np.uint64(some[k] < -1) << np.uint64(k)
+        while sparse:
+            at, sparse = np.uint64(first) + lowest_bit(sparse), sparse & (sparse - one)
+            scores, amount = target[base + owners[at]], np.float32(unit) * amounts[at]
+            head = np.uint64(-2 - found[at])
+            for entry in range(head + one, head + one + np.uint16(entries[head, 0])):
+                scores[np.uint16(entries[entry, 0])] += amount * np.float32(entries[entry, 1])

@@ -1,7 +1,7 @@
 import numpy as np
 
 from spacy_morphner.tagger.embedding import Embedding
-from spacy_morphner.tagger.hashing import KeyIndex
+from spacy_morphner.tagger.lookup import Lookup
 from spacy_morphner.tagger.spelling import CLUSTER, read_attributes, spell
 from spacy_morphner.vectors.table import PIECE, Table, unit_rows
 
@@ -16,7 +16,7 @@ def build(keys):
 
 def read(embedding, words, caseless=False):
     letters = spell(words, "tr")
-    values, _ = read_attributes(letters, np.full(len(words), caseless), KeyIndex().cells)
+    values, _ = read_attributes(letters, np.full(len(words), caseless), Lookup.of([]))
     return embedding.read(letters, values, "tr"), values[:, CLUSTER]
 
 

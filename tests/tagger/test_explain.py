@@ -5,6 +5,7 @@ from spacy_morphner.corpus import read_corpus
 from spacy_morphner.docs import read_tokens
 from spacy_morphner.scheme import tag_names
 from spacy_morphner.tagger.explain import _contributions
+from spacy_morphner.tagger.windows import template_keys
 from spacy_morphner.training import fit, make_pipeline
 
 TEXT = "Dün Prof. Selin Aydın İzmir'den Ankara'ya gitti. sonra selin döndü. Aydın yoruldu"
@@ -26,7 +27,9 @@ def test_scores_are_those_of_viterbis_kernel(nlp, text):
     """A one-word sentence's lead is its two best tags' difference, with the move to the stop."""
     tagger, tokens = nlp.get_pipe("morph_ner").tagger, read_tokens([nlp.make_doc(text)])[0]
     tagging = tagger.tag(tokens, np.arange(len(tokens.keys)) > 0, leads=True)
-    scores = sum(row for *_, row in _contributions(tagger.model, tokens, tagging, 0))[:4]
+    group = tagger.model.describer.templates.pairs
+    pairs = template_keys(tagging.types, tagging.values, tagging.layout.sentences, group)
+    scores = sum(row for *_, row in _contributions(tagger.model, tokens, tagging, pairs, 0))[:4]
     second, best = np.sort(scores + tagger.model.weights.transitions[:4, 0])[-2:]
     assert tagging.leads[0] == pytest.approx(best - second, abs=0.01)
 

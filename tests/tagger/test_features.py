@@ -6,6 +6,7 @@ from spacy_morphner.tagger.features import MAX_OCCURRENCES, token_features
 from spacy_morphner.tagger.gazetteer import Gazetteer, Name
 from spacy_morphner.tagger.lexicon import Describer, Lexicon
 from spacy_morphner.tagger.templates import Templates
+from spacy_morphner.tagger.windows import template_keys
 from spacy_morphner.tokenizer import blank
 
 NLP = blank("tr")
@@ -20,9 +21,8 @@ def features(texts, templates, names=(), sources=None):
     own = np.arange(1, len(texts) + 1, dtype=np.uint64)
     found = token_features(types, lexicon.values, layout, describer.templates, gazetteer, own)
     others = np.split(found.keys, found.offsets[1:-1])
-    return [
-        [*found.pairs[:, place], *keys] for place, keys in zip(found.places, others, strict=True)
-    ]
+    pairs = template_keys(types, lexicon.values, layout.sentences, describer.templates.pairs)
+    return [[*own, *keys] for own, keys in zip(pairs.T, others, strict=True)]
 
 
 def test_pairs_are_equal_where_both_words_are():

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import spacy
@@ -5,8 +7,10 @@ from spacy.training import Example
 
 from spacy_morphner.alignment import align
 from spacy_morphner.corpus import make_example, read_corpus
+from spacy_morphner.tagger.gold import gold_tags
 from spacy_morphner.tagger.learner import Learner, Learning
 from spacy_morphner.tagger.model import Tagger
+from spacy_morphner.tagger.windows import word_features
 
 PLAIN = Learning(
     rate=1,
@@ -44,7 +48,9 @@ def test_the_model_is_the_mean_of_the_weights_after_each_sentence(setting):
         bias = state.pool[state.word_rows[learner.lexicon.features[1, 0]]].ravel()
         snapshots.append([bias, state.dense[0].copy(), state.transitions[0].copy()])
     weights = learner.model().weights
-    key = trained.describer.describe_fixed().keys[1, 0]
+    key = word_features(
+        trained.describer.describe_fixed().values, trained.describer.templates.word
+    )[1, 0]
     bias, dense, transitions = (np.mean(arrays, axis=0) for arrays in zip(*snapshots, strict=True))
     np.testing.assert_allclose(weights.dense, dense, atol=1e-3)
     np.testing.assert_allclose(weights.transitions, transitions, atol=1e-3)
@@ -56,20 +62,7 @@ def test_the_model_is_the_mean_of_the_weights_after_each_sentence(setting):
 def test_training_scores_as_tagging_does(setting):
     """With no margin or dropout, the learner errs exactly where the tagger would."""
     _, model, sentences = setting
-    from spacy_morphner.tagger.gold import gold_tags
-
-    learning = Learning(
-        rate=1e-6,
-        margin=0,
-        vector_rate=1,
-        miss_cost=1,
-        sharing=0,
-        dropout=0,
-        prune=0,
-        caseless=0,
-        no_diacritics=0,
-        seed=0,
-    )
+    learning = replace(PLAIN, rate=1e-6, margin=0)
     learner, tagger = Learner.resume(model, model.labels, learning), Tagger(model)
     learned, tagged = [], []
     for data in sentences:

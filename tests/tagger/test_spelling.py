@@ -2,13 +2,13 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_morphner.tagger.hashing import KeyIndex
+from spacy_morphner.tagger.lookup import Lookup
 from spacy_morphner.tagger.spelling import ATTRIBUTES, read_attributes, spell
 from spacy_morphner.text import bare, fold, normalise, strip_diacritics
 
 
 def attributes(words, caseless=False):
-    values, _ = read_attributes(spell(words, "tr"), np.full(len(words), caseless), KeyIndex().cells)
+    values, _ = read_attributes(spell(words, "tr"), np.full(len(words), caseless), Lookup.of([]))
     return dict(zip(ATTRIBUTES, values.T.tolist(), strict=True))
 
 
