@@ -18,6 +18,7 @@ from .text import APOSTROPHES, INVISIBLE, plain_letters, upper
 TOKENIZER = "spacy_morphner.Tokenizer.v1"
 # Inflection makes most words rare, so spaCy's default of 10,000 would miss often.
 _CACHE_SIZE = 1_000_000
+_PLAIN_WORD = r"\w++(?:['’]\w++)?"
 
 
 def spacy_language(lang: str) -> str:
@@ -106,7 +107,8 @@ def token_pattern(lang: str) -> re.Pattern[str]:
         "|".join(
             [
                 # The commonest tokens, which the slower branches would find too.
-                r"\w++(?:['’]\w++)?(?=[,;!?)\"”]*+(?!\S))|[,;!?(\"“]"
+                _PLAIN_WORD
+                + r"(?=[,;!?)\"”]*+(?!\S))|[,;!?(\"“]"
                 + f"(?!{mark}|[\U0001f3fb-\U0001f3ff\u200d])",
                 r"(?:(?:https?|ftp)://|www\.|\w[\w.-]{0,64}\.[a-z]{2,6}/)[^\s<>\"'’]*[\w/=#]"
                 + tail,
@@ -125,9 +127,15 @@ class PatternTokenizer(Tokenizer):
     """spaCy splits at whitespace and caches; each match of the pattern is then one "infix"."""
 
     def __init__(self, vocab: Vocab, pattern: re.Pattern[str]) -> None:
-        super().__init__(vocab, rules={}, infix_finditer=pattern.finditer)
+        # `url_match` is spaCy's last chance to leave text whole, and far quicker than an infix.
+        whole = re.compile(_PLAIN_WORD + r"\Z").match
+        super().__init__(vocab, rules={}, infix_finditer=pattern.finditer, url_match=whole)
         self.max_cache_size = _CACHE_SIZE
         quicken(vocab)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.vocab, self.infix_finditer.__self__)
+        arguments = (self.vocab, self.infix_finditer.__self__)
+        return type(self), arguments, self.to_bytes(exclude=["vocab"])
+
+    def __setstate__(self, state: bytes) -> None:
+        self.from_bytes(state)
