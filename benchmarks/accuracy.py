@@ -26,7 +26,6 @@ import spacy_morphner
 from spacy_morphner.alignment import align
 from spacy_morphner.cli import app
 from spacy_morphner.corpus import make_example
-from spacy_morphner.extensions import register_extensions
 from spacy_morphner.tagger.confidence import calibration_error, judge, probabilities
 from spacy_morphner.tokenizer import blank
 from spacy_morphner.training import fit, make_pipeline
@@ -224,7 +223,6 @@ SECTIONS = {
 def main(
     data: Path, work: Path, sections: Annotated[list[str] | None, typer.Argument()] = None
 ) -> None:
-    register_extensions()
     for name in sections or SECTIONS:
         head, *rows = SECTIONS[name](Bench(data, work))
         lines = [head, ["---", *["--:"] * (len(head) - 1)], *rows]

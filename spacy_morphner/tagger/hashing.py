@@ -88,8 +88,8 @@ def _number(
 
 def cell_items(cells: NDArray) -> tuple[NDArray[np.uint64], NDArray[np.int64]]:
     """Keys, in rising order, and their numbers."""
-    used = cells[cells[:, 0] != 0]
-    used = used[np.argsort(used[:, 0])]
+    used = cells.take(np.flatnonzero(cells[:, 0] != NONE), axis=0)
+    used = used.take(np.argsort(used[:, 0]), axis=0)
     return used[:, 0].copy(), used[:, 1].astype(np.int64) - 1
 
 

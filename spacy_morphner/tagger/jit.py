@@ -132,6 +132,17 @@ def larger(typing: Any, a: Any, b: Any) -> Any:
 
 
 @intrinsic
+def at_least(typing: Any, a: Any, b: Any) -> Any:
+    """A bit for each lane in which `a >= b`."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        bits = builder.bitcast(builder.fcmp_ordered(">=", *args), ir.IntType(LANES))
+        return builder.zext(bits, ir.IntType(64))
+
+    return types.uint64(_lanes, _lanes), build
+
+
+@intrinsic
 def prefetch(typing: Any, array: Any, index: Any) -> Any:
     """Start fetching the element at a flat index, so that waits for memory overlap."""
 

@@ -219,7 +219,7 @@ class Learner:
 
         def packed(keys: NDArray, rows: NDArray) -> SparseWeights:
             counts = np.empty(len(keys), np.uint16)
-            entries = np.empty((np.count_nonzero(rows) * self.width + 1, 2), np.int16)
+            entries = np.empty((np.count_nonzero(rows) * self.width, 2), np.int16)
             least = max(learning.prune * learning.rate, unit)
             total = perceptron.pack(
                 state.pool, state.pool_sums, rows, steps, unit, least, counts, entries
@@ -232,7 +232,7 @@ class Learner:
             )
 
         keys, numbers = self.lexicon.feature_index.items()
-        word = packed(keys, state.word_rows[numbers])
+        word = packed(keys, state.word_rows.take(numbers, axis=0))
         keys, numbers = self.token_index.items()
         token = packed(keys, numbers.astype(np.int32)[:, None])
         weights = Weights(word, token, unit, dense, transitions)

@@ -15,7 +15,19 @@ from .decoders import add_history, force, greedy, history, history_amount, previ
 from .emissions import add_row, add_vectors, sum_window
 from .features import TokenFeatures
 from .hashing import NONE, cell_of, expect, mix, put, value_of
-from .jit import LANES, add, add_product, helper, kernel, load, prefetch, splat, store
+from .jit import (
+    LANES,
+    add,
+    add_product,
+    at_least,
+    helper,
+    kernel,
+    load,
+    lowest_bit,
+    prefetch,
+    splat,
+    store,
+)
 from .templates import REACH, WINDOW
 from .windows import type_at
 
@@ -335,14 +347,19 @@ def pack(
     for feature in range(len(rows)):
         first = total
         for block in range(rows.shape[1]):
-            ahead = rows[min(feature + 4, len(rows) - 1), block] * width
-            prefetch(pool, ahead)
-            prefetch(sums, ahead)
-            row = np.uint64(rows[feature, block])
-            for tag in range(width if row else 0):
-                weight = pool[row, tag] - sums[row, tag] * per_step
-                entries[np.uint64(total), 0] = block * width + tag
-                entries[np.uint64(total), 1] = np.rint(min(max(weight * per_unit, -32767), 32767))
-                total += abs(weight) >= least
+            ahead = rows[min(feature + 8, len(rows) - 1), block] * width
+            row = np.int64(rows[feature, block])
+            for lane in range(0, width, LANES):
+                prefetch(pool, ahead + lane)
+                prefetch(sums, ahead + lane)
+            for lane in range(0, width if row else 0, LANES):
+                mean = add_product(load(pool, row, lane), splat(-per_step), load(sums, row, lane))
+                kept = at_least(mean, splat(least)) | at_least(splat(-least), mean)
+                while kept:
+                    tag, kept = np.uint64(lane) + lowest_bit(kept), kept & (kept - np.uint64(1))
+                    weight = (pool[row, tag] - sums[row, tag] * per_step) * per_unit
+                    entries[np.uint64(total), 0] = block * width + np.int64(tag)
+                    entries[np.uint64(total), 1] = np.rint(min(max(weight, -32767), 32767))
+                    total += 1
         counts[feature] = total - first
     return total

@@ -85,9 +85,10 @@ def build(
         _pack_vectors(vectors, lang, folder)
         nlp = make_pipeline(lang, vectors="none", overrides=OVERRIDES)
         ready.add_vectors(nlp, folder)
-        fit(nlp, read_corpus(train, nlp), read_corpus(dev, nlp))
+        dev_docs = read_corpus(dev, nlp)
+        fit(nlp, read_corpus(train, nlp), dev_docs)
         add_mined_names(nlp, raw)
-        dev_examples = [make_example(nlp, doc) for doc in read_corpus(dev, nlp)]
+        dev_examples = [make_example(nlp, doc) for doc in dev_docs]
         nlp.get_pipe("morph_ner").calibrate(dev_examples)  # type: ignore[attr-defined]
         scores = nlp.evaluate([make_example(nlp, doc) for doc in read_corpus(test, nlp)])
         nlp.meta.update(name="morphner_wiki", version="1.0.0", license="CC BY-SA 4.0")
