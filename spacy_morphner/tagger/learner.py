@@ -50,7 +50,7 @@ class TypeFeatures(Lexicon):
     def __init__(self, describer: Describer) -> None:
         self.feature_index = KeyIndex()
         self.features = np.zeros((0, len(describer.templates.word.names)), np.int32)
-        self.vectors = np.zeros((0, describer.vector_width), np.float32)
+        self.vectors = np.zeros((0, describer.vector_width), np.int16)
         super().__init__(describer)
 
     def _store(self, first: int, new: Description) -> None:
@@ -59,7 +59,7 @@ class TypeFeatures(Lexicon):
         self.features, self.vectors = grown(self.features, end), grown(self.vectors, end)
         keys = word_features(new.values, self.describer.templates.word)
         self.features[first:end] = self.feature_index.number(keys.ravel())[0].reshape(keys.shape)
-        self.vectors[first:end] = new.vectors
+        self.vectors[first:end] = np.rint(new.vectors / perceptron.VECTOR_UNIT)
 
 
 class Learner:

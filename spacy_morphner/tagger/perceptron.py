@@ -37,6 +37,8 @@ STEP, ROWS, TOKEN_KEYS, MISTAKES, NEEDED = range(5)
 # their features at once, which makes the tagger learn from context as it must for a new name.
 _VECTOR_DROPOUT, _HIDDEN_WORDS = 0.6, 0.3
 _HIDDEN_DROPOUT = 0.9
+# Types' vectors would be most of training's memory as floats. Their values lie within ±2.
+VECTOR_UNIT = 2**-13
 
 
 class State(NamedTuple):
@@ -70,7 +72,8 @@ class Rules(NamedTuple):
 
 class Data(NamedTuple):
     type_features: NDArray[np.int32]
-    type_vectors: NDArray[np.float32]
+    type_vectors: NDArray[np.int16]
+    """In units of VECTOR_UNIT."""
     types: NDArray[np.int32]
     sentences: NDArray[np.int32]
     pairs: NDArray[np.uint64]
@@ -111,7 +114,12 @@ def _drop_out(
     """List in `scratch` the features of a sentence that this step keeps."""
     noise = mix(mix(np.uint64(1), rules.seed), state.counters[STEP])
     kept, vector_dropout = scratch.features, _VECTOR_DROPOUT * rules.dropout
-    boost, least = np.float32(1 / (1 - vector_dropout)), np.uint32(vector_dropout * 0xFFFFFFFF)
+    boost = np.float32(VECTOR_UNIT / (1 - vector_dropout))
+    least = np.uint32(vector_dropout * 0xFFFFFFFF)
+    for i in range(start, end):
+        prefetch(data.type_features, data.types[i] * data.type_features.shape[1])
+        for d in range(0, data.type_vectors.shape[1], 2 * LANES):
+            prefetch(data.type_vectors, data.types[i] * data.type_vectors.shape[1] + d)
     for i in range(end - start + 2 * REACH):
         word, coins = np.uint64(type_at(data.types, start + i - REACH, start, end)), mix(noise, i)
         hidden = not _kept(coins, -1, _HIDDEN_WORDS * rules.dropout)
@@ -126,7 +134,8 @@ def _drop_out(
             # A 32-bit hash, since it vectorises.
             coin = np.uint32((np.uint32(coins) ^ np.uint32(d)) * np.uint32(0x9E3779B1))
             coin = np.uint32((coin ^ (coin >> np.uint32(15))) * np.uint32(0x85EBCA6B))
-            scratch.vectors[i, d] = data.type_vectors[word, d] * boost * np.float32(coin >= least)
+            value = np.float32(data.type_vectors[word, d])
+            scratch.vectors[i, d] = value * boost * np.float32(coin >= least)
     features, n_pairs, count = data.features, len(data.pairs), 0
     for i in range(end - start):
         scratch.offsets[i], first, coins = count, features.offsets[start + i], mix(noise, -1 - i)
