@@ -13,7 +13,7 @@ from ..vectors.clusters import cluster
 from ..vectors.table import WORD_START, Table, is_piece
 from .hashing import SEED, hash_codes, mix
 from .jit import helper, kernel, prefetch
-from .lookup import Lookup, expect_key, look_up
+from .lookup import Lookup, expect_key, look_up, look_up_all
 from .spelling import (
     CAPITAL,
     CLUSTER,
@@ -114,11 +114,12 @@ class Embedding:
         if self.pieces.size:
             initials = letters.folded[bounds[:, 0]].tolist()
             capitals = np.array(list(map(_capital, initials, repeat(lang))), np.uint32)
-            costs = np.empty(_MAX_LETTERS + 2, np.float32)
+            size = (_MAX_LETTERS + 1) * _MAX_PIECE
+            room = tuple(np.empty(size, kind) for kind in (np.float32, np.uint64, np.int32))
             paths = np.empty((3, _MAX_LETTERS + 2, 2), np.int64)
             _add_pieces(
                 letters.written, letters.folded, capitals, bounds, self.pieces, data,
-                len(self.row_clusters), costs, paths, values, vectors,
+                len(self.row_clusters), room, paths, values, vectors,
             )  # fmt: skip
         return vectors
 
@@ -195,26 +196,33 @@ def _segment(
     n: int,
     index: Lookup,
     base: int,
-    costs: NDArray,
+    room: tuple,
     path: NDArray,
 ) -> float:
     """The likeliest split into pieces of a word mark, the letter `first` and n - 2 more letters.
 
     Rows from `base` on are by falling frequency, so by Zipf's law a piece costs the log of its
-    rank. `path[end]` becomes the start and row of the piece that ends there.
+    rank. `path[end]` becomes the start and row of the piece that ends there. `room` is scratch for
+    the costs, and for the key and row of every stretch of letters.
     """
-    costs[0] = 0.0
-    for end in range(1, n + 1):
-        costs[end] = np.inf
+    costs, keys, rows = room
+    count = 0
     for begin in range(n):
-        if costs[begin] + 20 < costs[begin + 1]:  # A character that no piece holds is skipped.
-            costs[begin + 1], path[begin + 1, 0], path[begin + 1, 1] = costs[begin] + 20, begin, -1
         key = SEED
         for i in range(begin, min(n, begin + _MAX_PIECE)):
             key = mix(
                 key, _WORD_START if i == 0 else first if i == 1 else np.int64(codes[start + i - 1])
             )
-            row = look_up(index, key)
+            keys[np.uint64(count)], count = key, count + 1
+    look_up_all(index, keys[:count], rows)
+    costs[0], count = 0.0, 0
+    for end in range(1, n + 1):
+        costs[end] = np.inf
+    for begin in range(n):
+        if costs[begin] + 20 < costs[begin + 1]:  # A character that no piece holds is skipped.
+            costs[begin + 1], path[begin + 1, 0], path[begin + 1, 1] = costs[begin] + 20, begin, -1
+        for i in range(begin, min(n, begin + _MAX_PIECE)):
+            row, count = np.int64(rows[np.uint64(count)]), count + 1
             if row >= 0:
                 cost = costs[begin] + 2 + np.log(np.float32(abs(row - base) + 1))
                 if cost < costs[i + 1]:
@@ -231,7 +239,7 @@ def _add_pieces(
     index: Lookup,
     data: NDArray,
     base: int,
-    costs: NDArray,
+    room: tuple,
     paths: NDArray,
     values: NDArray,
     vectors: NDArray,
@@ -243,16 +251,21 @@ def _add_pieces(
         cased = values[word, WORD] != 0
         chosen = 0
         if cased:
-            _segment(written, np.int64(written[start]), start, n, index, base, costs, paths[0])
+            _segment(written, np.int64(written[start]), start, n, index, base, room, paths[0])
         if not cased or written[start] != folded[start]:
             # Which spelling is likelier hints at a name where position or typing hides the capital.
-            gain = _segment(folded, np.int64(folded[start]), start, n, index, base, costs, paths[1])
+            gain = _segment(folded, np.int64(folded[start]), start, n, index, base, room, paths[1])
             gain -= _segment(
-                folded, np.int64(capitals[word]), start, n, index, base, costs, paths[2]
+                folded, np.int64(capitals[word]), start, n, index, base, room, paths[2]
             )
             values[word, CAPITAL] = 7 + int(np.floor(min(max(gain / 2.5, -6), 6)))
             if not cased:
                 chosen = 2 if gain > 0 else 1
+        end = n
+        while end > 0:
+            for d in range(0, data.shape[1], 16):
+                prefetch(data, max(paths[chosen, end, 1], 0) * data.shape[1] + d)
+            end = paths[chosen, end, 0]
         count = 0
         while n > 0:
             row = paths[chosen, n, 1]
