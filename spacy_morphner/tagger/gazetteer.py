@@ -38,15 +38,15 @@ class Gazetteer:
         There the name does not match, so the tagger learns how far to trust a list on new text.
         """
         self.names, self.lang = list(names), lang
-        words = [name.text.split(" ") for name in self.names]
-        letters = spell([word for name in words for word in name], lang)
+        texts = [name.text for name in self.names]
+        letters = spell(" ".join(texts).split(" ") if texts else [], lang)
         exact = word_keys(letters.plain, letters.bounds, ending=False)
         bounds = letters.bounds.copy()
         length = bounds[:, 1] - bounds[:, 0]
         bounds[:, 1] -= (length > _MIN_ROOT) & np.isin(letters.plain[bounds[:, 1] - 1], _VOWELS)
         roots = word_keys(letters.plain, bounds, ending=False)
         self.roots = Lookup.of(roots)
-        offsets = np.cumsum([0, *map(len, words)])
+        offsets = np.cumsum([0, *(text.count(" ") + 1 for text in texts)])
         paths = np.empty((2, len(roots)), np.uint64)
         _trace(roots, exact, offsets, paths)
         ends = offsets[1:] - 1
@@ -56,7 +56,7 @@ class Gazetteer:
             np.concatenate([paths[1, ends], paths[0, ends], paths[0]]),
             np.concatenate([numbers, numbers, np.full(len(roots), len(ends))]),
         )
-        labels = {name.label: salt(name.label) if name.label else 0 for name in self.names}
+        labels = {label: salt(label) if label else 0 for label in {n.label for n in self.names}}
         self.entries = np.zeros((len(ends), 2), np.uint64)
         """[names, 2]: the key of each name's label, and its source."""
         self.entries[:, 0] = [labels[name.label] for name in self.names]
