@@ -71,5 +71,5 @@ def _tag_stream(stream: Iterable[Block], output: Path | None, job: Job, workers:
             write(results, output)
             return
         for result in results:
-            sys.stdout.buffer.write(result.encode())
+            sys.stdout.buffer.write(result)
             sys.stdout.buffer.flush()

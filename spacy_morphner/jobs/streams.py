@@ -1,6 +1,7 @@
 """Records through one or more processes, in order, and into a file."""
 
 import multiprocessing
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -12,7 +13,7 @@ from ..files import atomic_file, read_lines
 from .records import Block, blocks, holds_json
 from .worker import Job, Worker
 
-TagBlocks = Callable[[Iterable[Block]], Iterator[str]]
+TagBlocks = Callable[[Iterable[Block]], Iterator[bytes]]
 
 
 @lru_cache(maxsize=1)
@@ -22,8 +23,25 @@ def resident_worker(job: Job, run: str = "") -> Worker:
     return Worker(job)
 
 
-def _tag_in_process(job: Job, block: Block) -> str:
+def _tag_in_process(job: Job, block: Block) -> bytes:
     return resident_worker(job).tag(block)
+
+
+@contextmanager
+def _pool(job: Job, workers: int) -> Iterator[ProcessPoolExecutor]:
+    """Forked processes start at once and share the model's memory. That is safe only on Linux,
+    and without other components, whose libraries may have started threads."""
+    try:
+        if forks := sys.platform == "linux" and resident_worker(job).is_alone:
+            resident_worker(job).tag(Block("", False, [(1, "Load the kernels. once")]))
+        else:
+            resident_worker.cache_clear()
+        context = multiprocessing.get_context("fork" if forks else "spawn")
+        with ProcessPoolExecutor(workers, context) as pool:
+            pool.submit(int)  # It forks now, before a progress bar starts its thread.
+            yield pool
+    finally:
+        resident_worker.cache_clear()
 
 
 @contextmanager
@@ -33,11 +51,11 @@ def tagging(job: Job, workers: int = 1) -> Iterator[TagBlocks]:
         worker = Worker(job)
         yield lambda stream: map(worker.tag, stream)
         return
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
+    with _pool(job, workers) as pool:
 
-        def tag(stream: Iterable[Block]) -> Iterator[str]:
+        def tag(stream: Iterable[Block]) -> Iterator[bytes]:
             # `Executor.map` would read all the input before giving any output.
-            pending: deque[Future[str]] = deque()
+            pending: deque[Future[bytes]] = deque()
             for block in stream:
                 pending.append(pool.submit(_tag_in_process, job, block))
                 if len(pending) > 4 * workers:
@@ -55,12 +73,12 @@ def file_blocks(paths: Sequence[Path], job: Job) -> Iterator[Block]:
         )
 
 
-def write(output: Iterable[str], path: Path) -> None:
+def write(output: Iterable[bytes], path: Path) -> None:
     """Write the whole output, compressed if the name says so, or else leave `path` as it was."""
     import smart_open
 
     with (
         atomic_file(path) as partial,
-        smart_open.open(partial.absolute(), "w", encoding="utf-8", newline="") as file,
+        smart_open.open(partial.absolute(), "wb") as file,
     ):
         file.writelines(output)

@@ -13,9 +13,9 @@ from ..name_lists import read_names
 from ..pipelines import load_tagger
 from .records import EXTENSIONS, Block, as_conll, as_jsonl, as_text, describe_entities, parse
 
-# spaCy's vocabulary only grows. Past this many words it is replaced, which costs less than a memory
-# zone, where the tokenizer caches nothing.
-_MAX_WORDS = 250_000
+# spaCy's vocabulary only grows. After this many new words it is replaced, which costs less than a
+# memory zone, where the tokenizer caches nothing. Other components have to be loaded again with it.
+_MAX_WORDS, _MAX_WORDS_WITH_OTHERS = 100_000, 300_000
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,6 @@ class Worker:
     def __init__(self, job: Job) -> None:
         self.job = job
         self._lock = threading.Lock()
-        self._tokenizer = b""
         self._load()
 
     def _load(self) -> None:
@@ -51,7 +50,9 @@ class Worker:
             )
         if self.job.threshold is not None:
             self.component.settings.threshold = self.job.threshold
+        self.is_alone, self._max_words = False, len(self.nlp.vocab) + _MAX_WORDS_WITH_OTHERS
         if len(self.nlp.pipeline) == 1 and isinstance(self.nlp.tokenizer, Tokenizer):
+            self.is_alone = True
             self._tokenizer = self.nlp.tokenizer.to_bytes(exclude=["vocab"])
             self._renew_vocab()
 
@@ -62,16 +63,18 @@ class Worker:
         self.component.vocab = self.nlp.vocab = vocab
         self.nlp.tokenizer = Tokenizer(vocab).from_bytes(self._tokenizer)
         self.nlp.tokenizer.max_cache_size = 2 * _MAX_WORDS
+        self._max_words = _MAX_WORDS
 
-    def tag(self, block: Block) -> str:
+    def tag(self, block: Block) -> bytes:
+        """The block's output, in UTF-8."""
         with self._lock:
-            if len(self.nlp.vocab) > _MAX_WORDS:
-                if self._tokenizer:
+            if len(self.nlp.vocab) > self._max_words:
+                if self.is_alone:
                     self._renew_vocab()
                 else:
                     self._load()
                 gc.collect()
-            return self._tag(block)
+            return self._tag(block).encode()
 
     def _tag(self, block: Block) -> str:
         job, settings, lang = self.job, self.component.settings, self.nlp.lang or "xx"

@@ -6,10 +6,11 @@ import threading
 import time
 
 import pytest
+import spacy
 
 from spacy_morphner.errors import InputError
 from spacy_morphner.jobs import worker
-from spacy_morphner.jobs.records import as_text
+from spacy_morphner.jobs.records import Block, as_text
 from spacy_morphner.jobs.run import tag_files, tag_text
 from spacy_morphner.jobs.worker import Job
 
@@ -66,6 +67,30 @@ def test_records_keep_their_fields_and_order(job, tmp_path, workers, monkeypatch
         "text": "Ankara'ya",
         "bare_text": "Ankara",
     }
+
+
+@pytest.fixture
+def ruled_job(model_dir, tmp_path):
+    nlp = spacy.load(model_dir)
+    patterns = [{"label": "CODE", "pattern": f"kod{n}"} for n in range(500)]
+    nlp.add_pipe("entity_ruler", first=True).add_patterns(patterns)
+    nlp.to_disk(tmp_path / "ruled")
+    return Job(str(tmp_path / "ruled"), "text")
+
+
+def test_several_workers_run_other_components_too(ruled_job, tmp_path):
+    tag_text("Dün kod7 ile Ankara'ya gitti.", tmp_path / "out", ruled_job, workers=2)
+    assert (tmp_path / "out").read_text("utf-8") == "Dün [CODE kod7] ile [LOC Ankara'ya] gitti.\n"
+
+
+def test_only_new_words_make_a_worker_load_its_pipeline_again(ruled_job, monkeypatch):
+    monkeypatch.setattr(worker, "_MAX_WORDS_WITH_OTHERS", 100)
+    tagger = worker.Worker(ruled_job)
+    first = tagger.nlp
+    tagger.tag(Block("", False, [(1, " ".join(map(str, range(200))))]))
+    assert tagger.nlp is first
+    assert tagger.tag(Block("", False, [(1, "kod7")])) == b"[CODE kod7]\n"
+    assert tagger.nlp is not first
 
 
 def test_paragraphs_join_wrapped_lines(model_dir, tmp_path):
