@@ -4,6 +4,7 @@ python benchmarks/jobs.py DATA WORK [SECTION...]
 """
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -17,6 +18,7 @@ import typer
 from corpora import CORPORA, Bench
 from peers import train_crf, train_spacy
 
+import spacy_morphner
 from spacy_morphner.files import read_lines
 from spacy_morphner.vectors.raw import write_words
 
@@ -72,23 +74,27 @@ def training(bench: Bench, scratch: Path) -> None:
 
 
 def vectors(bench: Bench, scratch: Path) -> None:
-    raw, words = bench.data / "cs/raw/press-releases.txt.xz", scratch / "words.txt"
-    with words.open("w", encoding="utf-8") as file:
-        write_words(read_lines(raw), "cs", file)
-    ours = python(*MORPHNER, "vectors", raw, "--lang", "cs", "--output", scratch / "vectors")
-    bare = python(
-        "-c",
-        "import os, sys, gensim; gensim.models.Word2Vec(corpus_file=sys.argv[1], sg=1, window=2, "
-        "vector_size=127, min_count=3, sample=1e-4, epochs=15, workers=os.cpu_count())",
-        words,
-    )
-    clustering = python(*MORPHNER, "neighbours", "praha", "--vectors", scratch / "vectors")
-    print(
-        f"vectors: {ours.wall:.0f} s on {ours.processor / ours.wall:.1f} cores, "
-        f"{ours.megabytes:.0f} MB, "
-        f"and {clustering.wall:.0f} s to load and cluster; bare gensim {bare.wall:.0f} s "
-        f"({(ours.wall + clustering.wall) / bare.wall:.2f}x)"
-    )
+    words, folder = scratch / "words.txt", scratch / "vectors"
+    for name in ("cs/raw/press-releases.txt.xz", "tr/raw/news.txt.xz"):
+        raw, lang = bench.data / name, name[:2]
+        with words.open("w", encoding="utf-8") as file:
+            total = write_words(read_lines(raw), lang, file).total.total()
+        ours = python(*MORPHNER, "vectors", raw, "--lang", lang, "--epochs", 15, "--output", folder)
+        bare = python(
+            "-c",
+            "import os, sys, gensim; gensim.models.Word2Vec(corpus_file=sys.argv[1], sg=1, "
+            "window=2, vector_size=127, min_count=3, sample=1e-4, epochs=15, "
+            "workers=os.cpu_count())",
+            words,
+        )
+        clustering = python(*MORPHNER, "neighbours", "a", "--vectors", folder)
+        print(
+            f"vectors of {total / 1e6:.0f}M words: {ours.wall:.0f} s on "
+            f"{ours.processor / ours.wall:.1f} cores, {ours.megabytes:.0f} MB, "
+            f"and {clustering.wall:.0f} s to load and cluster; bare gensim {bare.wall:.0f} s "
+            f"({(ours.wall + clustering.wall) / bare.wall:.2f}x)",
+            flush=True,
+        )
 
 
 def start(bench: Bench, scratch: Path) -> None:
@@ -103,6 +109,13 @@ def start(bench: Bench, scratch: Path) -> None:
         print(f"load the {name} model and tag: {timed(load):.2f} s")
     uncompiled = timed(ready, 1, NUMBA_CACHE_DIR=str(scratch))
     print(f"the ready pipeline with nothing compiled: {uncompiled:.1f} s")
+    # Files in the place of cache folders stop even an administrator from writing there.
+    package = scratch / "read-only" / "spacy_morphner"
+    shutil.copytree(spacy_morphner.__path__[0], package, ignore=lambda *_: ["__pycache__"])
+    for module in package.rglob("__init__.py"):
+        (module.parent / "__pycache__").touch()
+    nowhere = {"PYTHONPATH": str(package.parent), "XDG_CACHE_HOME": str(package / "__pycache__")}
+    print(f"the same with nowhere to write: {timed(ready, 1, PYTHONSAFEPATH='1', **nowhere):.1f} s")
     print(
         "the plugin's share of spacy.blank: "
         f"{1000 * timed('import spacy_morphner.registry'):.0f} ms"
@@ -114,25 +127,33 @@ def tagging(bench: Bench, scratch: Path) -> None:
     with news.open("w", encoding="utf-8") as file:
         file.writelines(read_lines(bench.data / "tr/raw/news.txt.xz"))
     tag = [*MORPHNER, "tag", "--model", model, "--output"]
-    pipe = python(
+    pipe = [
         "-c",
         "import spacy, sys; lines = filter(None, map(str.strip, open(sys.argv[2], "
         "encoding='utf-8')));"
         "all(doc is not None for doc in spacy.load(sys.argv[1]).pipe(lines))",
         model,
         news,
-    )
-    one, two = (
-        python(*tag, scratch / "out.jsonl", "--input", news, "--workers", n) for n in (1, 2)
-    )
+    ]
+    commands = [
+        pipe,
+        *([*tag, scratch / "out.jsonl", "--input", news, "--workers", n] for n in (1, 2)),
+    ]
+    rounds = [[python(*command).wall for command in commands] for _ in range(3)]
+    piped, one, two = map(median, zip(*rounds, strict=True))
     print(
-        f"news: nlp.pipe {pipe.wall:.1f} s; morphner tag {one.wall:.1f} s "
-        f"({one.wall / pipe.wall:.2f}x); "
-        f"two workers {two.wall:.1f} s ({one.wall / two.wall:.2f}x as fast)",
+        f"news: nlp.pipe {piped:.1f} s; morphner tag {one:.1f} s ({one / piped:.2f}x); "
+        f"two workers {two:.1f} s ({one / two:.2f}x as fast)",
         flush=True,
     )
-    everything = python(*tag, scratch / "all", "--input", bench.data / "tr/raw")
-    print(f"all Turkish text: {everything.wall:.0f} s, peak {everything.megabytes:.0f} MB")
+    alone, shared = (
+        python(*tag, scratch / f"all-{n}", "--input", bench.data / "tr/raw", "--workers", n)
+        for n in (1, 2)
+    )
+    print(
+        f"all Turkish text: {alone.wall:.0f} s, peak {alone.megabytes:.0f} MB; "
+        f"two workers {shared.wall:.0f} s ({alone.wall / shared.wall:.2f}x as fast)"
+    )
 
 
 SECTIONS = {section.__name__: section for section in (training, vectors, start, tagging)}

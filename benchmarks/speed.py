@@ -22,9 +22,9 @@ from spacy_morphner.corpus import make_raw_example
 from spacy_morphner.files import read_lines
 from spacy_morphner.tokenizer import blank
 
-# The peers keep no cache worth warming, so a part of the text is enough to time them.
-PEER_SHARE = 20
-ROUNDS = 3
+CHARACTERS = 2_000_000
+# `ner` is quickest on batches of about this size, which stay in the processor's cache.
+SMALL_BATCH_CHARACTERS = 20_000
 
 
 def articles(path: Path, characters: int) -> list[str]:
@@ -40,7 +40,9 @@ def split_sentences(texts: list[str]) -> list[str]:
     return [part for text in texts for part in re.split(r"(?<=[.!?])\s+|\n", text) if part]
 
 
-def seconds_per_character(load: Callable[[], Language], mode: str, texts: list[str]) -> float:
+def seconds_per_character(
+    load: Callable[[], Language], mode: str, texts: list[str], batch_size: int | None = None
+) -> float:
     nlp = load()
     nlp("Isınma turu. bitti")
     work = texts
@@ -50,55 +52,52 @@ def seconds_per_character(load: Callable[[], Language], mode: str, texts: list[s
             spacy.pipeline.Sentencizer()(doc)
     gc.collect()
     start = time.process_time()
-    deque(map(nlp, work) if mode == "call" else nlp.pipe(work), maxlen=0)
+    deque(map(nlp, work) if mode == "call" else nlp.pipe(work, batch_size=batch_size), maxlen=0)
     return (time.process_time() - start) / sum(map(len, texts))
 
 
 def compare(bench: Bench, title: str, corpus: str, mode: str, texts: list[str]) -> dict[str, float]:
-    """Each round loads every model anew, and the median ratio is reported."""
+    """Characters a second. Our rounds are short, so they stand before, between and after the
+    peers' one round each, and the median counts. Every round loads its model anew."""
     lang, splits = CORPORA[corpus].lang, partial(bench.splits, corpus)
     # More steps would make `ner` better, but no faster or slower.
     ner, crf = bench.work / "peers" / f"{corpus}-ner-brief", bench.work / "peers" / f"{corpus}-crf"
     train_spacy(ner, lang, lambda nlp: [docs[:10] for docs in splits(nlp)], 100)
     train_crf(crf, lang, splits)
-    part = texts[::PEER_SHARE] if len(texts) > 1 else [texts[0][: len(texts[0]) // PEER_SHARE]]
-    rounds = [
-        (
-            seconds_per_character(partial(spacy.load, bench.model(corpus)), mode, texts),
-            seconds_per_character(partial(spacy.load, ner), mode, part),
-            seconds_per_character(partial(load_crf, crf, lang), mode, part),
-        )
-        for _ in range(ROUNDS)
-    ]
-    result = {
-        "characters": 1 / median(ours for ours, _, _ in rounds),
-        "ner": median(ner / ours for ours, ner, _ in rounds),
-        "crf": median(crf / ours for ours, _, crf in rounds),
+    size = sum(map(len, texts))
+    part = texts[:: max(size // CHARACTERS, 1)]
+    small = max(SMALL_BATCH_CHARACTERS * len(texts) // size, 1)
+    ours = partial(seconds_per_character, partial(spacy.load, bench.model(corpus)), mode, texts)
+    peers = {
+        "ner": (partial(spacy.load, ner), mode, part),
+        "tuned": (partial(spacy.load, ner), mode, part, small),
+        "crf": (partial(load_crf, crf, lang), mode, part),
     }
-    print(
-        f"| {title} | {result['characters'] / 1e6:.1f} | {result['ner']:.0f}× | "
-        f"{result['crf']:.0f}× |",
-        flush=True,
-    )
-    return result
+    rounds, speeds = [ours()], {}
+    for name, arguments in peers.items():
+        speeds[name] = 1 / seconds_per_character(*arguments)
+        rounds += [ours(), ours()]
+    speed = 1 / median(rounds)
+    ratios = " | ".join(f"{speed / peer:.0f}×" for peer in speeds.values())
+    print(f"| {title} | {speed / 1e6:.1f} | {ratios} |", flush=True)
+    return {"ours": speed, **speeds}
 
 
-def plot(bench: Bench, articles: dict[str, float]) -> None:
+def plot(bench: Bench, speeds: dict[str, float]) -> None:
     """F1 on `milliyet`'s test set against the speed of each component on news articles."""
     from matplotlib.figure import Figure
 
     peers, splits = bench.work / "peers", partial(bench.splits, "milliyet")
     train_spacy(peers / "milliyet-ner", "tr", splits, 6000)
     test = bench.test("milliyet", blank("tr"))
-    speed = articles["characters"]
     points = {
         "morph_ner": (
-            speed,
+            speeds["ours"],
             mean(f1(spacy.load(bench.model("milliyet", seed)), test) for seed in range(3)),
         ),
-        "CRFsuite": (speed / articles["crf"], f1(load_crf(peers / "milliyet-crf", "tr"), test)),
+        "CRFsuite": (speeds["crf"], f1(load_crf(peers / "milliyet-crf", "tr"), test)),
         "spaCy ner": (
-            speed / articles["ner"],
+            max(speeds["ner"], speeds["tuned"]),
             f1(spacy.load(peers / "milliyet-ner"), sentences(test)),
         ),
     }
@@ -113,17 +112,18 @@ def plot(bench: Bench, articles: dict[str, float]) -> None:
     figure.savefig(Path(__file__).parent.parent / "docs" / "img" / "speed.png", dpi=110)
 
 
-def main(data: Path, work: Path, characters: int = 2_000_000) -> None:
+def main(data: Path, work: Path) -> None:
     bench = Bench(data, work)
-    news = articles(data / "tr/raw/news.txt.xz", characters)
-    more_news = articles(data / "tr/raw/news.txt.xz", 5 * characters)
-    czech = articles(data / "cs/raw/ohlasy.txt.xz", characters)
+    news = articles(data / "tr/raw/news.txt.xz", CHARACTERS)
+    more_news = articles(data / "tr/raw/news.txt.xz", 5 * CHARACTERS)
+    czech = articles(data / "cs/raw/ohlasy.txt.xz", CHARACTERS)
     turkish = blank("tr")
     wikipedia = [
         make_raw_example(turkish, doc).predicted.text for doc in bench.splits("wiki", turkish)[0]
     ]
     single = split_sentences(news)
-    print("| Work | M characters/s | Against spaCy `ner` | Against CRFsuite |\n|---|--:|--:|--:|")
+    print("| Work | M characters/s | spaCy `ner` | `ner`, small batches | CRFsuite |")
+    print("|---|--:|--:|--:|--:|")
     cases = [
         ("Component, articles", "milliyet", "component", news),
         ("Component, five times as many articles", "milliyet", "component", more_news),
