@@ -180,6 +180,7 @@ class Learner:
             offsets=np.empty(places, np.int64),
             keys=np.empty(n_keys, np.uint64),
             amounts=np.empty(n_keys, np.float32),
+            found=np.empty(n_keys, np.int64),
             rows=aligned_zeros((places, WINDOW * self.width)),
             window=np.arange(places),
             scores=aligned_zeros((places, self.width)),

@@ -93,6 +93,8 @@ class Scratch(NamedTuple):
     """Where each word's kept token features start in `keys` and `amounts`."""
     keys: NDArray[np.uint64]
     amounts: NDArray[np.float32]
+    found: NDArray[np.int64]
+    """Each key's row of the pool."""
     rows: NDArray[np.float32]
     window: NDArray[np.int64]
     scores: NDArray[np.float32]
@@ -152,6 +154,10 @@ def _drop_out(
 def _score(state: State, rules: Rules, data: Data, scratch: Scratch, start: int, end: int) -> None:
     pool, word_rows, kept, rows = state.pool, state.word_rows, scratch.features, scratch.rows
     n, width, boost = end - start, pool.shape[1], np.float32(1 / (1 - rules.dropout))
+    for k in range(scratch.offsets[n]):
+        scratch.found[k] = max(value_of(state.token_rows, scratch.keys[k]), 0)
+        for column in range(0, width, LANES):
+            prefetch(pool, scratch.found[k] * width + column)
     for i in range(n + 2 * REACH):
         for column in range(0, width, LANES):
             a = b = c = d = e = splat(0)
@@ -170,8 +176,7 @@ def _score(state: State, rules: Rules, data: Data, scratch: Scratch, start: int,
     sum_window(rows, scratch.window, n, scratch.scores)
     for i in range(n):
         for k in range(scratch.offsets[i], scratch.offsets[i + 1]):
-            row = max(value_of(state.token_rows, scratch.keys[k]), 0)
-            add_row(scratch.scores, i, pool, row, boost * scratch.amounts[k])
+            add_row(scratch.scores, i, pool, scratch.found[k], boost * scratch.amounts[k])
 
 
 @helper
@@ -217,6 +222,19 @@ def _new_row(counters: NDArray) -> int:
 def _update_emissions(state: State, rules: Rules, scratch: Scratch, i: int) -> None:
     """Add `scratch.delta` to every feature that word i was scored with."""
     step, delta, kept = state.counters[STEP], scratch.delta, scratch.features
+    width = delta.shape[1]
+    # Scoring did not touch the sums. They arrive while the vectors' weights are updated.
+    for slot in range(WINDOW):
+        k = 0
+        while kept[i + slot, k, 0] >= 0:
+            for lane in range(0, width, LANES):
+                prefetch(
+                    state.pool_sums, state.word_rows[kept[i + slot, k, 0], slot] * width + lane
+                )
+            k += 1
+        if rules.vector_slots[0] <= slot < rules.vector_slots[1]:
+            amount = rules.vector_rate
+            _step_dense(state.dense, slot * width, scratch.vectors, i + slot, delta, amount, step)
     for slot in range(WINDOW):
         k = 0
         while kept[i + slot, k, 0] >= 0:
@@ -228,9 +246,6 @@ def _update_emissions(state: State, rules: Rules, scratch: Scratch, i: int) -> N
                 _step(
                     state.pool, state.pool_sums, state.word_rows[feature, slot], delta, 0, 1.0, step
                 )
-        if rules.vector_slots[0] <= slot < rules.vector_slots[1]:
-            column, amount = slot * delta.shape[1], rules.vector_rate
-            _step_dense(state.dense, column, scratch.vectors, i + slot, delta, amount, step)
     for k in range(scratch.offsets[i], scratch.offsets[i + 1]):
         cell = cell_of(state.token_rows, scratch.keys[k])
         if state.token_rows[cell, 0] == NONE:

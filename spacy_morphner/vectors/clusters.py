@@ -10,7 +10,7 @@ from .table import unit_rows
 
 # The most frequent words have the best vectors, and fitting on them alone is quicker.
 _FITTED_WORDS = 50_000
-_BLOCK = 50_000
+_BLOCK = 8192
 
 
 @dataclass
@@ -28,8 +28,8 @@ def cluster(vectors: NDArray, sizes: Sequence[int]) -> Clusters:
 
     mean = vectors[:_FITTED_WORDS].mean(axis=0, dtype=np.float64).astype(np.float32)
     fitted = unit_rows(vectors[:_FITTED_WORDS], mean)
-    clusters = Clusters(mean, [], np.zeros((len(vectors), len(sizes)), np.uint16))
-    for column, size in enumerate(sizes):
+    fits = []
+    for size in sizes:
         kmeans = faiss.Kmeans(
             fitted.shape[1],
             min(size, len(fitted)),
@@ -39,8 +39,10 @@ def cluster(vectors: NDArray, sizes: Sequence[int]) -> Clusters:
             max_points_per_centroid=len(fitted),
         )
         kmeans.train(fitted)
-        clusters.centroids.append(np.array(kmeans.centroids))
-        for start in range(0, len(vectors), _BLOCK):
-            block = unit_rows(vectors[start : start + _BLOCK], mean)
-            clusters.ids[start : start + _BLOCK, column] = kmeans.assign(block)[1]
-    return clusters
+        fits.append(kmeans)
+    ids = np.zeros((len(vectors), len(sizes)), np.uint16)
+    for start in range(0, len(vectors), _BLOCK):
+        block = unit_rows(vectors[start : start + _BLOCK], mean)
+        for column, kmeans in enumerate(fits):
+            ids[start : start + _BLOCK, column] = kmeans.assign(block)[1]
+    return Clusters(mean, [np.array(kmeans.centroids) for kmeans in fits], ids)
