@@ -60,10 +60,12 @@ def training(bench: Bench, scratch: Path) -> None:
             *(["--dev", dev] if dev else []),
         ]
         ours = python(*MORPHNER, "train", train, *options, "--output", scratch / name, **ONE_CORE)
-        splits, folder = partial(bench.splits, name), bench.work / "peers"
-        peers = {"CRFsuite": train_crf(folder / f"{name}-crf", lang, splits)}
-        if name == "milliyet":
-            peers["spaCy ner"] = train_spacy(folder / f"{name}-ner", lang, splits, 6000)
+        splits = partial(bench.splits, name)
+        peers = {"CRFsuite": train_crf(scratch / f"{name}-crf", lang, splits)}
+        if name == "milliyet":  # It takes ten minutes, so its time is kept between runs.
+            peers["spaCy ner"] = train_spacy(
+                bench.work / "peers" / "milliyet-ner", lang, splits, 6000
+            )
         ratios = ", ".join(
             f"{peer} {seconds:.0f} s ({seconds / ours.processor:.1f}x)"
             for peer, seconds in peers.items()

@@ -14,7 +14,7 @@ from .tagger.lexicon import Tokens
 
 # spaCy's values of ENT_IOB.
 MISSING, INSIDE, OUTSIDE, BEGIN = range(4)
-_BATCH_TOKENS = 100_000
+_BATCH_TOKENS = 40_000
 
 
 def batches(docs: Iterable[Doc], size: int) -> Iterator[list[Doc]]:
