@@ -4,11 +4,12 @@ import multiprocessing
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
+from ..errors import InputError
 from ..files import atomic_file, read_lines
 from .records import Block, blocks, holds_json
 from .worker import Job, Worker
@@ -40,6 +41,10 @@ def _pool(job: Job, workers: int) -> Iterator[ProcessPoolExecutor]:
         with ProcessPoolExecutor(workers, context) as pool:
             pool.submit(int)  # It forks now, before a progress bar starts its thread.
             yield pool
+    except BrokenExecutor as error:
+        raise InputError(
+            "A worker was killed, perhaps for lack of memory. Run it again with fewer --workers."
+        ) from error
     finally:
         resident_worker.cache_clear()
 

@@ -1,5 +1,6 @@
 import gzip
 import json
+import multiprocessing
 import os
 import signal
 import threading
@@ -12,6 +13,7 @@ from spacy_morphner.errors import InputError
 from spacy_morphner.jobs import worker
 from spacy_morphner.jobs.records import Block, as_text
 from spacy_morphner.jobs.run import tag_files, tag_text
+from spacy_morphner.jobs.streams import tagging
 from spacy_morphner.jobs.worker import Job
 
 TEXT = "😀 Selin Aydın dün Ankara'ya gitti."
@@ -81,6 +83,15 @@ def ruled_job(model_dir, tmp_path):
 def test_several_workers_run_other_components_too(ruled_job, tmp_path):
     tag_text("Dün kod7 ile Ankara'ya gitti.", tmp_path / "out", ruled_job, workers=2)
     assert (tmp_path / "out").read_text("utf-8") == "Dün [CODE kod7] ile [LOC Ankara'ya] gitti.\n"
+
+
+def test_a_killed_worker_is_reported(job):
+    others = set(multiprocessing.active_children())
+    blocks = [Block("", False, [(1, TEXT)])] * 1000
+    with pytest.raises(InputError, match="worker was killed"), tagging(job, 2) as tag:
+        for process in set(multiprocessing.active_children()) - others:
+            process.kill()
+        list(tag(blocks))
 
 
 def test_only_new_words_make_a_worker_load_its_pipeline_again(ruled_job, monkeypatch):
