@@ -12,7 +12,7 @@ from ..text import upper
 from ..vectors.clusters import cluster
 from ..vectors.table import WORD_START, Table, is_piece
 from .hashing import SEED, hash_codes, mix
-from .jit import helper, kernel, prefetch
+from .jit import helper, kernel, prefetch, prefetch_row
 from .lookup import Lookup, expect_key, look_up, look_up_all
 from .spelling import (
     CAPITAL,
@@ -176,9 +176,7 @@ def _look_up(
         if row >= 0:
             prefetch(row_clusters, row * row_clusters.shape[1])
     for word in range(len(bounds)):
-        ahead = max(rows[min(word + 4, len(bounds) - 1)], 0)
-        for d in range(0, data.shape[1], 16):
-            prefetch(data, ahead * data.shape[1] + d)
+        prefetch_row(data, max(rows[min(word + 4, len(bounds) - 1)], 0))
         row = np.uint64(rows[word])
         if rows[word] >= 0:
             for d in range(data.shape[1]):
@@ -263,8 +261,7 @@ def _add_pieces(
                 chosen = 2 if gain > 0 else 1
         end = n
         while end > 0:
-            for d in range(0, data.shape[1], 16):
-                prefetch(data, max(paths[chosen, end, 1], 0) * data.shape[1] + d)
+            prefetch_row(data, max(paths[chosen, end, 1], 0))
             end = paths[chosen, end, 0]
         count = 0
         while n > 0:

@@ -10,11 +10,13 @@ from pathlib import Path
 from typing import Any
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic, models, register_model
 
 LANES = 16
+_CACHE_LINE = 64
 _SOURCES = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 # Sums may be reordered, and so vectorised; the order is fixed at compile time, so results repeat.
@@ -155,6 +157,13 @@ def prefetch(typing: Any, array: Any, index: Any) -> Any:
         builder.call(function, [address, int32(0), int32(3), int32(1)])
 
     return types.void(array, types.intp), build
+
+
+@helper
+def prefetch_row(matrix: Any, row: int) -> None:
+    """Start fetching every cache line of a row."""
+    for column in range(0, matrix.shape[1], _CACHE_LINE // matrix.itemsize):
+        prefetch(matrix, np.int64(row) * matrix.shape[1] + column)
 
 
 @intrinsic

@@ -19,7 +19,7 @@ from .decoders import (
 )
 from .emissions import sum_window
 from .features import TokenFeatures, history_links, token_features
-from .jit import LANES, helper, kernel, prefetch
+from .jit import helper, kernel, prefetch_row
 from .layout import FIRST, NAME_END, Layout
 from .lexicon import Describer, Tokens
 from .table import TypeScores
@@ -167,8 +167,7 @@ def _tag(
         a, b = features.offsets[sentences[first]], features.offsets[sentences[following]]
         find_features(weights, features.keys[a:b], others)
         for i in range(size + 2 * REACH):
-            for column in range(0, rows.shape[1], LANES):
-                prefetch(rows, window[i] * rows.shape[1] + column)
+            prefetch_row(rows, window[i])
         sum_window(rows, window, size, stretch)
         for template in range(len(terms)):
             add_features(

@@ -25,6 +25,7 @@ from .jit import (
     load,
     lowest_bit,
     prefetch,
+    prefetch_row,
     splat,
     store,
 )
@@ -120,8 +121,7 @@ def _drop_out(
     least = np.uint32(vector_dropout * 0xFFFFFFFF)
     for i in range(start, end):
         prefetch(data.type_features, data.types[i] * data.type_features.shape[1])
-        for d in range(0, data.type_vectors.shape[1], 2 * LANES):
-            prefetch(data.type_vectors, data.types[i] * data.type_vectors.shape[1] + d)
+        prefetch_row(data.type_vectors, data.types[i])
     for i in range(end - start + 2 * REACH):
         word, coins = np.uint64(type_at(data.types, start + i - REACH, start, end)), mix(noise, i)
         hidden = not _kept(coins, -1, _HIDDEN_WORDS * rules.dropout)
@@ -156,8 +156,7 @@ def _score(state: State, rules: Rules, data: Data, scratch: Scratch, start: int,
     n, width, boost = end - start, pool.shape[1], np.float32(1 / (1 - rules.dropout))
     for k in range(scratch.offsets[n]):
         scratch.found[k] = max(value_of(state.token_rows, scratch.keys[k]), 0)
-        for column in range(0, width, LANES):
-            prefetch(pool, scratch.found[k] * width + column)
+        prefetch_row(pool, scratch.found[k])
     for i in range(n + 2 * REACH):
         for column in range(0, width, LANES):
             a = b = c = d = e = splat(0)
@@ -227,10 +226,7 @@ def _update_emissions(state: State, rules: Rules, scratch: Scratch, i: int) -> N
     for slot in range(WINDOW):
         k = 0
         while kept[i + slot, k, 0] >= 0:
-            for lane in range(0, width, LANES):
-                prefetch(
-                    state.pool_sums, state.word_rows[kept[i + slot, k, 0], slot] * width + lane
-                )
+            prefetch_row(state.pool_sums, state.word_rows[kept[i + slot, k, 0], slot])
             k += 1
         if rules.vector_slots[0] <= slot < rules.vector_slots[1]:
             amount = rules.vector_rate
@@ -371,11 +367,10 @@ def pack(
     for feature in range(len(rows)):
         first = total
         for block in range(rows.shape[1]):
-            ahead = rows[min(feature + 8, len(rows) - 1), block] * width
+            ahead = rows[min(feature + 8, len(rows) - 1), block]
             row = np.int64(rows[feature, block])
-            for lane in range(0, width, LANES):
-                prefetch(pool, ahead + lane)
-                prefetch(sums, ahead + lane)
+            prefetch_row(pool, ahead)
+            prefetch_row(sums, ahead)
             for lane in range(0, width if row else 0, LANES):
                 mean = add_product(load(pool, row, lane), splat(-per_step), load(sums, row, lane))
                 kept = at_least(mean, splat(least)) | at_least(splat(-least), mean)
